@@ -1,0 +1,1 @@
+"""Link matrices over a lexicon, and searches through them."""

@@ -1,0 +1,1 @@
+"""Keras models, their targets, training and export. Needs the `train` extra."""

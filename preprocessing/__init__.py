@@ -1,0 +1,1 @@
+"""Dictionaries and text: readers, the Lexicon, lemmatizers, vocabularies and splits."""

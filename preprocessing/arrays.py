@@ -1,0 +1,110 @@
+"""Lists of lists and lists of strings as flat NumPy arrays, so that they can be memory-mapped."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Arrays = Mapping[str, Array]
+
+
+def starts_of(lengths: Sequence[int] | Array) -> Array:
+    """Row boundaries for rows of these lengths."""
+    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+
+def best_first(scores: Array, k: int) -> Array:
+    """Where the `k` highest finite scores are. Of equal scores the earlier comes first."""
+    floor = np.partition(scores, -k)[-k] if k < len(scores) else -np.inf
+    places = np.flatnonzero(scores >= floor if floor > -np.inf else scores > floor)
+    return places[np.argsort(-scores[places], kind="stable")[:k]]
+
+
+class Ragged(NamedTuple):
+    """Row `i` is `values[starts[i]:starts[i + 1]]`: the two halves of a CSR pattern."""
+
+    starts: Array
+    values: Array
+
+    @classmethod
+    def grouping(cls, rows: Array, values: Array, size: int) -> "Ragged":
+        """`values` gathered under their `rows`, keeping their order within a row."""
+        order = np.argsort(rows, kind="stable")
+        return cls(starts_of(np.bincount(rows, minlength=size)), values[order].astype(np.int32))
+
+    @classmethod
+    def stored(cls, arrays: Arrays, name: str) -> "Ragged":
+        return cls(arrays[f"{name}.starts"], arrays[f"{name}.values"])
+
+    def arrays(self, name: str) -> dict[str, Array]:
+        return {f"{name}.starts": self.starts, f"{name}.values": self.values}
+
+    def row(self, i: int) -> Array:
+        return self.values[self.starts[i] : self.starts[i + 1]]
+
+    def lengths(self) -> Array:
+        return np.diff(self.starts)
+
+    def owners(self) -> Array:
+        """The row of each value."""
+        return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), self.lengths())
+
+    def spans(self, rows: Array) -> tuple[Array, Array]:
+        """Where in `values` the given rows are, one row after another, and the length of each row."""
+        first = self.starts[rows]
+        lengths = self.starts[rows + 1] - first
+        shifts = np.repeat(first - (np.cumsum(lengths) - lengths), lengths)
+        return shifts + np.arange(len(shifts)), lengths
+
+    def take(self, rows: Array) -> Array:
+        """The values of the given rows, one row after another."""
+        return self.values[self.spans(rows)[0]]
+
+
+def pack_strings(name: str, strings: Iterable[str], *, searchable: bool = False) -> dict[str, Array]:
+    """The arrays that `Strings` reads. Only searchable ones have `find`."""
+    encoded = [string.encode() for string in strings]
+    text = np.frombuffer(b"".join(encoded), np.uint8)
+    arrays = Ragged(starts_of([len(string) for string in encoded]), text).arrays(name)
+    if searchable:
+        hashes = np.fromiter(map(crc32, encoded), np.uint32, len(encoded))
+        order = np.argsort(hashes, kind="stable").astype(np.int32)
+        arrays |= {f"{name}.hashes": hashes[order], f"{name}.order": order}
+    return arrays
+
+
+class Strings:
+    """A list of strings that are decoded as they are asked for."""
+
+    def __init__(self, arrays: Arrays, name: str) -> None:
+        self._arrays, self._name = arrays, name
+        starts, text = Ragged.stored(arrays, name)
+        self._starts, self._text = starts.data, text.data
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __getitem__(self, i: int) -> str:
+        return str(self._text[self._starts[i] : self._starts[i + 1]], "utf-8")
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.__getitem__, range(len(self)))
+
+    def find(self, string: str) -> int:
+        """The place of `string`, or -1."""
+        return int(self.find_all([string])[0])
+
+    def find_all(self, strings: Sequence[str]) -> Array:
+        """The place of each string, or -1."""
+        hashes, order = self._arrays[f"{self._name}.hashes"], self._arrays[f"{self._name}.order"]
+        wanted = np.array([crc32(string.encode()) for string in strings], np.uint32)
+        first, last = hashes.searchsorted(wanted), hashes.searchsorted(wanted, "right")
+        places = np.full(len(strings), -1, np.int32)
+        for i in np.flatnonzero(first < last).tolist():
+            for place in order[first[i] : last[i]].tolist():
+                if self[place] == strings[i]:
+                    places[i] = place
+        return places

@@ -1,0 +1,87 @@
+"""Reads a description the way the glosses were read, mending typos."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from revdict.preprocessing.arrays import Array
+from revdict.preprocessing.errors import DescriptionError
+from revdict.preprocessing.function_words import function_words
+from revdict.preprocessing.tables import Tables
+from revdict.preprocessing.text import TOKEN, fold
+
+MAX_DESCRIPTION = 1000  # characters
+_MENDED_LENGTHS = range(4, 25)
+_MISSPELLING_BELOW = 2.6  # Zipf; "recieve" and its like are common enough to be listed as forms
+_LATIN, _CYRILLIC = "abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщъыьэюя"
+
+
+class Query(NamedTuple):
+    description: str  # as typed
+    text: str  # lower case, with typos mended and accents restored: the same however they were typed
+    terms: Array  # distinct term ids, in order; empty if the dictionary has none of the words
+
+
+def parse_query(tables: Tables, description: str) -> Query:
+    if len(description) > MAX_DESCRIPTION:
+        raise DescriptionError(
+            f"The description has {len(description):,} characters. Shorten it to {MAX_DESCRIPTION:,} or fewer."
+        )
+    folded = fold(description)
+    tokens = TOKEN.findall(folded)
+    if not tokens:
+        raise DescriptionError(
+            "The description has no words. Describe the word, as in: place where bees live"
+        )
+    if function_words(tables.lang).issuperset(tokens):
+        raise DescriptionError(
+            "The description has only function words, such as 'the' and 'of'. Add a noun, verb or adjective."
+        )
+    found = zip(tokens, tables.forms.find_all(tokens).tolist(), strict=True)
+    forms = {token: _mended(tables, token, form) for token, form in dict(found).items()}
+    spelled = {token: tables.form_spellings[form] for token, form in forms.items() if form >= 0}
+    terms = dict.fromkeys(int(tables.form_term[form]) for form in forms.values() if form >= 0)
+    terms.pop(-1, None)
+    text = TOKEN.sub(lambda token: spelled.get(token[0], token[0]), folded)
+    return Query(description, text, np.array(list(terms), np.int32))
+
+
+def no_known_word() -> DescriptionError:
+    return DescriptionError(
+        "The dictionary's definitions use no word of the description. Check the spelling, or try other words."
+    )
+
+
+def one_edit_away(token: str) -> Iterator[str]:
+    """Every string that a dropped, swapped, changed or added letter makes of a folded token."""
+    letters = _CYRILLIC if token[0] in _CYRILLIC else _LATIN
+    for i in range(len(token) + 1):
+        head, tail = token[:i], token[i:]
+        yield head + tail[1:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        for letter in letters:
+            yield head + letter + tail[1:]
+            yield head + letter + tail
+
+
+def _mended(tables: Tables, token: str, form: int) -> int:
+    """`form`, unless it looks like a typo: then the likeliest form that is one edit away, if any."""
+    zipf = tables.form_zipf[form] if form >= 0 else 0.0
+    if form >= 0 and (tables.form_term[form] >= 0 or zipf >= _MISSPELLING_BELOW):
+        return form
+    if len(token) not in _MENDED_LENGTHS or not token.isalpha():
+        return form
+    near = tables.forms.find_all(list(one_edit_away(token)))
+    near = np.unique(near[near >= 0])
+    near = near[tables.form_zipf[near] >= (zipf + 1.5 if form >= 0 else 0)]
+    if not len(near):
+        return form
+    # People seldom get the first letter wrong, and more often drop or swap letters than add them.
+    likely = [
+        tables.form_zipf[i]
+        + (text[0] == token[0])
+        + (len(text) > len(token) or sorted(text) == sorted(token))
+        for i, text in ((i, tables.forms[i]) for i in near.tolist())
+    ]
+    return int(near[np.argmax(likely)])
