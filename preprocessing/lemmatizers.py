@@ -36,3 +36,12 @@ class Simplemma:
 
     def lemmatize(self, texts: Sequence[str]) -> list[list[str]]:
         return [[self.lemma(token) for token in tokenize(text)] for text in texts]
+
+
+def model_input(lemmatizer: str | None, lang: str, texts: Sequence[str]) -> Sequence[str]:
+    """What a model trained with this lemmatizer is fed. All but Stanza's lemmas are looked up inside it."""
+    if lemmatizer != "stanza":
+        return texts
+    from revdict.preprocessing.stanza_lemmatizer import Stanza
+
+    return [" ".join(lemmas) for lemmas in Stanza.of(lang).lemmatize(texts)]
