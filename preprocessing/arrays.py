@@ -16,6 +16,11 @@ def starts_of(lengths: Sequence[int] | Array) -> Array:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
+def unit(vectors: Array) -> Array:
+    """Vectors scaled to length 1. A zero vector stays zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
 def best_first(scores: Array, k: int) -> Array:
     """Where the `k` highest finite scores are. Of equal scores the earlier comes first."""
     floor = np.partition(scores, -k)[-k] if k < len(scores) else -np.inf
