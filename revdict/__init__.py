@@ -1,6 +1,8 @@
 """A reverse dictionary: describe a thing, get the word."""
 
-from revdict.api import Match, ReverseDictionary
+from revdict.api import ReverseDictionary
+from revdict.matches import Answer, Explanation, Match
 from revdict.preprocessing.errors import DescriptionError, RevdictError
 
-__all__ = ["DescriptionError", "Match", "RevdictError", "ReverseDictionary"]
+__version__ = "0.1.0"
+__all__ = ["Answer", "DescriptionError", "Explanation", "Match", "RevdictError", "ReverseDictionary"]

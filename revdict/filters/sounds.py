@@ -1,0 +1,152 @@
+"""Syllables, rhymes and words that sound alike. Words are filed under keys made from their sounds."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy as np
+
+from revdict.filters.cmudict import CONSONANTS, STRESS_MARKS, VOWELS, guess_sound, read_cmudict
+from revdict.index import Index
+from revdict.preprocessing.arrays import Array, Arrays, Ragged, Strings, pack_strings
+from revdict.preprocessing.errors import RevdictError
+from revdict.preprocessing.tables import Tables
+from revdict.preprocessing.text import fold
+
+_MOST_SYLLABLES = 31  # a word's counts are the bits of a uint32
+_PLAIN = str.maketrans({"ɚ": "ər"} | dict.fromkeys(STRESS_MARKS))
+_NO_VOWELS = str.maketrans(dict.fromkeys(VOWELS, "."))
+_VOWEL = re.compile(f"[{VOWELS}]")
+_PART = re.compile(r"[^\s-]+")
+
+
+def syllables(sound: str) -> int:
+    return len(_VOWEL.findall(sound))
+
+
+def _plain(sound: str) -> str:
+    return sound.translate(_PLAIN)
+
+
+def _outline(sound: str) -> str:
+    """The consonants, and where the vowels stand."""
+    return _plain(sound).translate(_NO_VOWELS)
+
+
+def _rhyme(sound: str) -> str:
+    """From the last stressed vowel on; where none is stressed, from the last vowel."""
+    stressed = max(map(sound.rfind, STRESS_MARKS))
+    return _plain(sound[stressed if stressed >= 0 else max(0, *map(sound.rfind, VOWELS)) :])
+
+
+_KEYS = {"plain": _plain, "outline": _outline, "rhyme": _rhyme}
+
+
+def _sounds_of(text: str, look_up: Callable[[str], Sequence[str]]) -> Sequence[str]:
+    """The sounds of a word, or of a phrase whose words are all known. Only its last word varies."""
+    if whole := look_up(text):
+        return whole
+    parts = [look_up(part) for part in _PART.findall(text)]
+    if not parts or not all(parts):
+        return []
+    return ["".join(part[0] for part in parts[:-1]) + last for last in parts[-1]]
+
+
+def _one_edit_away(sound: str, phonemes: str) -> list[str]:
+    """What dropping, changing or adding one of `phonemes` makes of a sound."""
+    near = []
+    for i in range(len(sound) + 1):
+        head, tail, rest = sound[:i], sound[i:], sound[i + 1 :]
+        near += [f"{head}{phoneme}{tail}" for phoneme in phonemes]
+        if tail and tail[0] in phonemes:
+            near += [f"{head}{phoneme}{rest}" for phoneme in ("", *phonemes)]
+    return near
+
+
+def _filed(tables: Tables) -> Arrays:
+    known = read_cmudict()
+    sounds = [_sounds_of(fold(word), lambda part: known.get(part, ())) for word in tables.words]
+    owners = np.repeat(np.arange(len(sounds)), [len(own) for own in sounds])
+    flat = [sound for own in sounds for sound in own]
+    counts = np.zeros(len(sounds), np.uint32)
+    np.bitwise_or.at(
+        counts, owners, np.array([1 << min(syllables(s), _MOST_SYLLABLES) for s in flat], np.uint32)
+    )
+    arrays = {
+        "syllables": counts,
+        **pack_strings("known", known, searchable=True),
+        **pack_strings("sounds", map(" ".join, known.values())),
+    }
+    for kind, key in _KEYS.items():
+        keys: dict[str, int] = {}
+        rows = np.array([keys.setdefault(key(sound), len(keys)) for sound in flat], np.intp)
+        arrays |= pack_strings(kind, keys, searchable=True)
+        arrays |= Ragged.grouping(rows, owners, len(keys)).arrays(f"{kind}_words")
+    return arrays
+
+
+class Sounds:
+    """Text is folded. Words come back as ids, perhaps repeated; those that CMUdict lacks never do."""
+
+    def __init__(self, index: Index) -> None:
+        if index.tables.lang != "en":
+            raise RevdictError(
+                f"Syllables, rhymes and sounds are known for English only; this dictionary "
+                f"({index.tables.lang}) lacks them. Filter by letter pattern or length instead."
+            )
+        arrays = index.part("sounds-1", lambda: _filed(index.tables))
+        self._words, self._syllables = index.tables.words, arrays["syllables"]
+        self._known, self._sounds = Strings(arrays, "known"), Strings(arrays, "sounds")
+        self._filed = {
+            kind: (Strings(arrays, kind), Ragged.stored(arrays, f"{kind}_words")) for kind in _KEYS
+        }
+
+    def of(self, text: str) -> Sequence[str]:
+        """The ways to say a word or phrase, the usual one first."""
+        return _sounds_of(text, self._look_up)
+
+    def with_syllables(self, low: int, high: int) -> Array:
+        """A mask of the words that can be said in `low` to `high` syllables."""
+        wanted = sum(1 << count for count in range(low, min(high, _MOST_SYLLABLES) + 1))
+        return self._syllables & np.uint32(wanted) != 0
+
+    def rhymes(self, text: str) -> Array:
+        return self._others(text, self._under("rhyme", map(_rhyme, self.of(text))))
+
+    def near_rhymes(self, text: str) -> Array:
+        """Words that would rhyme but for one consonant."""
+        near = [key for sound in self.of(text) for key in _one_edit_away(_rhyme(sound), CONSONANTS)]
+        return np.setdiff1d(self._others(text, self._under("rhyme", near)), self.rhymes(text))
+
+    def homophones(self, text: str) -> Array:
+        return self._others(text, self._under("plain", map(_plain, self.of(text))))
+
+    def same_consonants(self, text: str) -> Array:
+        return self._others(text, self._under("outline", map(_outline, self.of(text))))
+
+    def alike(self, text: str) -> list[Array]:
+        """Words that differ in their vowels only, in one phoneme, and not at all. `text` may be made up."""
+        sounds = self.of(text) or _sounds_of(text, lambda part: self._look_up(part) or _guessed(part))
+        plain = [_plain(sound) for sound in sounds]
+        return [
+            self._under("outline", map(_outline, sounds)),
+            self._under("plain", _one_edit_away(plain[0], VOWELS + CONSONANTS) if plain else ()),
+            self._under("plain", plain),
+        ]
+
+    def _look_up(self, word: str) -> list[str]:
+        place = self._known.find(word)
+        return self._sounds[place].split() if place >= 0 else []
+
+    def _under(self, kind: str, keys: Iterable[str]) -> Array:
+        strings, words = self._filed[kind]
+        rows = strings.find_all(list(keys))
+        return words.take(rows[rows >= 0])
+
+    def _others(self, text: str, words: Array) -> Array:
+        return words[words != self._words.find(text)]
+
+
+def _guessed(part: str) -> list[str]:
+    """A phrase gets no guess as a whole, so that its known words keep their sounds."""
+    sound = guess_sound(part) if _PART.fullmatch(part) else ""
+    return [sound] if sound else []
