@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from revdict.preprocessing.arrays import Array
+from revdict.preprocessing.arrays import Array, unit
 
 MISS = float("inf")  # the rank of a target that was not returned
 RESAMPLES = 2000
@@ -35,11 +35,6 @@ def median_rank(ranks: Array) -> float:
 
 def mrr(ranks: Array) -> float:
     return float(np.mean(1 / np.asarray(ranks, np.float64)))
-
-
-def unit(vectors: Array) -> Array:
-    """Vectors scaled to length 1. A zero vector stays zero."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
 def squared_errors(predicted: Array, true: Array) -> Array:
