@@ -21,12 +21,13 @@ class Query(NamedTuple):
     description: str  # as typed
     text: str  # lower case, with typos mended and accents restored: the same however they were typed
     terms: Array  # distinct term ids, in order; empty if the dictionary has none of the words
+    known: bool = True  # whether it has a content word of the language
 
 
 def parse_query(tables: Tables, description: str) -> Query:
     if len(description) > MAX_DESCRIPTION:
         raise DescriptionError(
-            f"The description has {len(description):,} characters. Shorten it to {MAX_DESCRIPTION:,} or fewer."
+            f"The description has {len(description):,} characters. Cut it to {MAX_DESCRIPTION:,} or fewer."
         )
     folded = fold(description)
     tokens = TOKEN.findall(folded)
@@ -34,7 +35,8 @@ def parse_query(tables: Tables, description: str) -> Query:
         raise DescriptionError(
             "The description has no words. Describe the word, as in: place where bees live"
         )
-    if function_words(tables.lang).issuperset(tokens):
+    stop = function_words(tables.lang)
+    if stop.issuperset(tokens):
         raise DescriptionError(
             "The description has only function words, such as 'the' and 'of'. Add a noun, verb or adjective."
         )
@@ -44,7 +46,8 @@ def parse_query(tables: Tables, description: str) -> Query:
     terms = dict.fromkeys(int(tables.form_term[form]) for form in forms.values() if form >= 0)
     terms.pop(-1, None)
     text = TOKEN.sub(lambda token: spelled.get(token[0], token[0]), folded)
-    return Query(description, text, np.array(list(terms), np.int32))
+    known = not stop.issuperset(tables.forms[form] for form in forms.values() if form >= 0)
+    return Query(description, text, np.array(list(terms), np.int32), known)
 
 
 def no_known_word() -> DescriptionError:
