@@ -194,13 +194,9 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         parser.error("--predictions and --reference go together: give both")
     if options.index and options.dictionary:
         parser.error("give --index or --dictionary, not both")
-    kind = (
-        "with --predictions"
-        if options.predictions
-        else "with --queries"
-        if options.queries
-        else "without --queries"
-    )
+    kind = "with --queries" if options.queries else "without --queries"
+    if options.predictions:
+        kind = "with --predictions"
     for name in UNUSED[kind].split():
         if getattr(options, name) is not None:
             parser.error(f"--{name.replace('_', '-')} has no use {kind}: leave it out")

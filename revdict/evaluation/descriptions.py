@@ -16,7 +16,7 @@ from revdict.preprocessing.codwoe import read_codwoe
 from revdict.preprocessing.errors import RevdictError
 from revdict.preprocessing.progress import say
 from revdict.preprocessing.readers.queries import read_queries
-from revdict.preprocessing.readers.wordnet import embedded_wordnet
+from revdict.preprocessing.readers.wordnet import WORDNET, embedded_wordnet
 from revdict.preprocessing.text import normalize
 from revdict.training.dataset import Dataset
 from revdict.training.runs import Run
@@ -106,7 +106,12 @@ def _without_copies(queries: Queries, index: Index, hold_out: bool, tuned: bool)
     name, descriptions, answers = queries
     words = {word for synonyms in answers for word in synonyms}
     copies = find_copies(senses_of(index.tables, words), descriptions, answers)
-    if tuned and find_copies(dict(enumerate(embedded_wordnet().senses)), descriptions, answers).beyond_chance:
+    cleared = WORDNET in index.tables.sources and not copies.beyond_chance
+    if (
+        tuned
+        and not cleared
+        and find_copies(dict(enumerate(embedded_wordnet().senses)), descriptions, answers).beyond_chance
+    ):
         raise RevdictError(
             f"hybrid has seen the descriptions in {name}: they are WordNet's glosses, which its encoder "
             "was tuned on. Leave it out of --systems, or use other descriptions."
