@@ -7,7 +7,7 @@ import numpy as np
 
 from revdict.preprocessing.arrays import Array
 from revdict.preprocessing.errors import DescriptionError
-from revdict.preprocessing.function_words import function_words
+from revdict.preprocessing.function_words import LANGUAGES, function_words
 from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import TOKEN, fold
 
@@ -41,11 +41,12 @@ def parse_query(tables: Tables, description: str) -> Query:
             "The description has only function words, such as 'the' and 'of'. Add a noun, verb or adjective."
         )
     found = zip(tokens, tables.forms.find_all(tokens).tolist(), strict=True)
-    forms = {token: _mended(tables, token, form) for token, form in dict(found).items()}
+    foreign = _is_foreign(tokens, tables.lang)
+    forms = {token: form if foreign else _mended(tables, token, form) for token, form in dict(found).items()}
     spelled = {token: tables.form_spellings[form] for token, form in forms.items() if form >= 0}
     terms = dict.fromkeys(int(tables.form_term[form]) for form in forms.values() if form >= 0)
     terms.pop(-1, None)
-    text = TOKEN.sub(lambda token: spelled.get(token[0], token[0]), folded)
+    text = folded if foreign else TOKEN.sub(lambda token: spelled.get(token[0], token[0]), folded)
     known = not stop.issuperset(tables.forms[form] for form in forms.values() if form >= 0)
     return Query(description, text, np.array(list(terms), np.int32), known)
 
@@ -66,6 +67,12 @@ def one_edit_away(token: str) -> Iterator[str]:
         for letter in letters:
             yield head + letter + tail[1:]
             yield head + letter + tail
+
+
+def _is_foreign(tokens: list[str], lang: str) -> bool:
+    """Whether its function words say that a description is in another language, whose words aren't typos."""
+    counts = {other: sum(map(function_words(other).__contains__, tokens)) for other in LANGUAGES}
+    return lang in counts and counts[lang] < max(counts.values()) >= 2
 
 
 def _mended(tables: Tables, token: str, form: int) -> int:
