@@ -6,10 +6,10 @@
     data/LANG/        the data set, so that the run can be scored wherever it is moved
     predictions/      LANG.json: the test predictions, as a CODWOE submission
 
-The manifest has `format`, `model`, `target`, `lang` ("multi" for several), `langs`, `target_source` and `data`
-(the fingerprint), both by language, `settings`, `lemmatizer`, `input`, `vocabulary_size`, `parameters`,
-`training_pairs`, `best_epoch`, and `history`: for each epoch, `epoch`, `seconds`, `train_loss`, `train_mse`,
-`dev_loss`, `dev_mse` and `dev_cosine`.
+The manifest has `format`, `model`, `target`, `lang` ("multi" for several), `langs`, `target_source` and
+`data` (the fingerprint), both by language, `settings`, `lemmatizer`, `input`, `vocabulary_size`,
+`parameters`, `training_pairs`, `best_epoch`, and `history`: for each epoch, `epoch`, `seconds`, `train_loss`,
+`train_mse`, `dev_loss`, `dev_mse` and `dev_cosine`.
 """
 
 import json

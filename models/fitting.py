@@ -1,0 +1,171 @@
+"""The training loop: batches of like length, early stopping on dev, and a checkpoint after each epoch."""
+
+import json
+import math
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from revdict.models.text_model import TextModel, padded
+from revdict.preprocessing.arrays import Array, Ragged
+from revdict.preprocessing.errors import RevdictError
+from revdict.preprocessing.progress import progress_bar, say
+
+_NEGATIVES = 1024
+_TEMPERATURE = 0.05
+_WARM_UP = 0.03  # of the whole schedule
+
+
+class Examples(NamedTuple):
+    ids: Ragged
+    vectors: Array
+
+
+class Schedule(NamedTuple):
+    epochs: int
+    batch_size: int
+    learning_rate: float
+    contrast: float  # the weight of the contrastive term; 0 for plain MSE
+    patience: int
+    budget: float | None  # seconds
+    seed: int
+
+
+def batches(lengths: Array, size: int, rng: np.random.Generator) -> list[Array]:
+    """All the rows, in batches of like length, so that little of a batch is padding."""
+    order = np.argsort(lengths * rng.uniform(0.9, 1.1, len(lengths)), kind="stable")
+    cut = np.array_split(order, math.ceil(len(order) / size))
+    return [cut[i] for i in rng.permutation(len(cut))]
+
+
+def contrastive_loss(predicted: Any, true: Any, others: Any) -> Any:
+    """The cross-entropy of picking the true vector from among the others by cosine."""
+    predicted, true, others = (tf.math.l2_normalize(x, axis=1) for x in (predicted, true, others))
+    right = tf.reduce_sum(predicted * true, axis=1, keepdims=True)
+    same = tf.matmul(true, others, transpose_b=True) > 0.9999  # another sense of the word is no wrong answer
+    wrong = tf.where(same, -2.0, tf.matmul(predicted, others, transpose_b=True))
+    logits = tf.concat([right, wrong], axis=1) / _TEMPERATURE
+    return tf.reduce_mean(tf.reduce_logsumexp(logits, axis=1) - logits[:, 0])
+
+
+class Trainer:
+    """The network learns targets of mean 0 and variance 1; `fit` ends by undoing that in its last layer."""
+
+    def __init__(self, model: TextModel, train: Examples, schedule: Schedule) -> None:
+        self._model, self._train, self._schedule = model, train, schedule
+        self._mean = train.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
+        self._spread = float(np.sqrt(train.vectors.var(axis=0).mean())) or 1.0
+        self._optimizer = keras.optimizers.AdamW(schedule.learning_rate)
+        self._optimizer.build(model.network.trainable_variables)
+        vectors = tf.TensorSpec((None, len(self._mean)))
+        signature = [tf.TensorSpec((None, model.width), tf.int32), vectors, vectors]
+        self.step = tf.function(self._step, input_signature=signature, autograph=False)
+
+    def fit(self, dev: Examples, checkpoint: Path | None = None, name: str = "") -> list[dict[str, float]]:
+        """Trains, resuming from `checkpoint` if it exists, and keeps the best epoch. Gives the history."""
+        schedule, network = self._schedule, self._model.network
+        history, best = self._resume(checkpoint, name)
+        while not self._finished(history):
+            started, spent = time.monotonic(), sum(epoch["seconds"] for epoch in history)
+            losses = np.mean(list(self._epoch(len(history), started - spent, name)), axis=0)
+            scores = {"train_loss": float(losses[0]), "train_mse": float(losses[1]), **self._score(dev)}
+            if not all(map(math.isfinite, scores.values())):
+                raise RevdictError("The loss is no longer a number. Try a lower --learning-rate.")
+            history.append({"epoch": len(history) + 1, "seconds": time.monotonic() - started, **scores})
+            if best_epoch(history) == len(history):
+                best = network.get_weights()
+            if checkpoint:
+                self._save(checkpoint, history, best)
+            say(
+                f"{name}: epoch {len(history)}/{schedule.epochs}, train MSE {scores['train_mse']:.4g}, "
+                f"dev MSE {scores['dev_mse']:.4g}, dev cosine {scores['dev_cosine']:.3f}"
+            )
+        network.set_weights(best)
+        kernel, bias = network.layers[-1].get_weights()
+        network.layers[-1].set_weights([kernel * self._spread, bias * self._spread + self._mean])
+        return history
+
+    def _epoch(self, done: int, began: float, name: str) -> Iterator[Array]:
+        """The rate rises, then falls to 0 as the epochs or the budget run out, whichever is first."""
+        schedule, (ids, vectors) = self._schedule, self._train
+        rng = np.random.default_rng([schedule.seed, done])
+        todo = batches(ids.lengths(), schedule.batch_size, rng)
+        with progress_bar(f"{name}: epoch {done + 1}", len(vectors), "pairs") as bar:
+            bar.leave = False
+            for i, rows in enumerate(todo):
+                progress = (done + (i + 0.5) / len(todo)) / schedule.epochs
+                progress = max(progress, (time.monotonic() - began) / (schedule.budget or math.inf))
+                if progress >= 1 and i:
+                    return
+                rate = schedule.learning_rate * min(progress / _WARM_UP, 1, 2 * max(1 - progress, 0))
+                self._optimizer.learning_rate.assign(rate)
+                others = vectors[rng.integers(len(vectors), size=_NEGATIVES if schedule.contrast else 0)]
+                yield self.step(padded(ids, rows, self._model.width), vectors[rows], others).numpy()
+                bar.update(len(rows))
+
+    def _step(self, ids: Any, true: Any, others: Any) -> Any:
+        network = self._model.network
+        with tf.GradientTape() as tape:
+            loss, mse = self._loss(network(ids, training=True) * self._spread + self._mean, true, others)
+        gradients = [tf.convert_to_tensor(g) for g in tape.gradient(loss, network.trainable_variables)]
+        self._optimizer.apply(tf.clip_by_global_norm(gradients, 1.0)[0], network.trainable_variables)
+        return tf.stack([loss, mse])
+
+    def _loss(self, predicted: Any, true: Any, others: Any) -> tuple[Any, Any]:
+        mse = tf.reduce_mean(tf.square(predicted - true))
+        loss = mse / self._spread**2
+        if self._schedule.contrast:
+            loss += self._schedule.contrast * contrastive_loss(predicted, true, others)
+        return loss, mse
+
+    def _score(self, dev: Examples) -> dict[str, float]:
+        predicted = self._model.predict_ids(dev.ids) * self._spread + self._mean
+        others = self._train.vectors[
+            np.random.default_rng(0).integers(len(self._train.vectors), size=_NEGATIVES)
+        ]
+        loss, mse = self._loss(predicted, dev.vectors, others)
+        cosine = -np.mean(keras.losses.cosine_similarity(dev.vectors, predicted))
+        return {"dev_loss": float(loss), "dev_mse": float(mse), "dev_cosine": float(cosine)}
+
+    def _finished(self, history: list[dict[str, float]]) -> bool:
+        schedule = self._schedule
+        return bool(history) and (
+            len(history) >= schedule.epochs
+            or len(history) - best_epoch(history) >= schedule.patience
+            or sum(epoch["seconds"] for epoch in history) >= (schedule.budget or math.inf)
+        )
+
+    def _state(self) -> list[Any]:
+        """The weights, the state of dropout's random numbers, and the optimizer's moments."""
+        return [*self._model.network.variables, *self._optimizer.variables]
+
+    def _save(self, checkpoint: Path, history: list[dict[str, float]], best: list[Array]) -> None:
+        draft = checkpoint.with_name("draft.npz")
+        np.savez(draft, *(variable.numpy() for variable in self._state()), *best, history=json.dumps(history))
+        draft.replace(checkpoint)
+
+    def _resume(self, checkpoint: Path | None, name: str) -> tuple[list[dict[str, float]], list[Array]]:
+        if checkpoint is None or not checkpoint.exists():
+            return [], []
+        with np.load(checkpoint) as stored:
+            history = json.loads(str(stored["history"]))
+            arrays = [stored[f"arr_{i}"] for i in range(len(stored) - 1)]
+        for variable in self._state():
+            variable.assign(arrays.pop(0))
+        say(f"{name}: resuming after epoch {len(history)}")
+        return history, arrays
+
+
+def best_epoch(history: list[dict[str, float]]) -> int:
+    return int(min(history, key=lambda epoch: epoch["dev_loss"])["epoch"])
+
+
+def start_afresh(seed: int) -> None:
+    """Forgets earlier models and seeds everything, so that a cell's result doesn't depend on the others."""
+    keras.backend.clear_session()
+    keras.utils.set_random_seed(seed)
