@@ -34,29 +34,32 @@ _FORMS = {
     "fr": (
         r"(?:(?:masculin|féminin)(?: et féminin)?(?: singulier| pluriel)?|pluriel(?: \w+)?"
         r"|participe (?:passé|présent)(?: \w+){0,2}|variante(?: \w+){0,4}"
-        r"|(?:mauvaise|ancienne|autre) (?:orthographe|graphie)|(?:orthographe|graphie) (?:ancienne|alternative))"
+        r"|(?:mauvaise|ancienne|autre) (?:orthographe|graphie)|(?:ortho)?graphi?e (?:ancienne|alternative))"
         rf" (?:de |d['’]|du verbe ){_TARGET}"
         r"|(?:première|deuxième|troisième) personne du (?:singulier|pluriel) d"
     ),
     "es": (
-        r"(?:forma del )?(?:plural|femenino(?: plural| singular)?|masculino plural|participio(?: \w+)?|gerundio"
-        rf"|variante(?: \w+)?|grafía \w+) (?:de|del verbo) {_TARGET}"
+        r"(?:forma del )?(?:plural|femenino(?: plural| singular)?|masculino plural|participio(?: \w+)?"
+        rf"|gerundio|variante(?: \w+)?|grafía \w+) (?:de|del verbo) {_TARGET}"
         r"|(?:primera|segunda|tercera) persona del (?:singular|plural) (?:\(|de)"
     ),
     "it": (
-        r"(?:plurale|(?:femminile|maschile)(?: plurale| singolare)?|participio (?:passato|presente)(?: \w+){0,2}"
+        r"(?:plurale|(?:femminile|maschile)(?: plurale| singolare)?"
+        r"|participio (?:passato|presente)(?: \w+){0,2}"
         rf"|gerundio(?: \w+)?|variante(?: \w+)?) (?:di|del verbo) {_TARGET}"
         r"|(?:prima|seconda|terza) persona (?:singolare|plurale) d"
     ),
     "ru": (
         r"форма [\w ,-]{0,60}(?:падежа|числа|времени|наклонения|рода) "
         r"(?:[\w ,-]{0,40} )?(?:существительного|глагола|прилагательного|местоимения|числительного|от) "
-        rf"|(?:(?:мн|ч|страд|действ|прич|дееприч|прош|наст|вр|сравн|ст)\. ?)+(?:от|к)(?: гл\.| прил\.)? {_TARGET}"
+        rf"|(?:(?:мн|ч|страд|действ|прич|дееприч|прош|наст|вр|сравн|ст)\. ?)+(?:от|к)"
+        rf"(?: гл\.| прил\.)? {_TARGET}"
         rf"|(?:множественное число от|вариант написания) {_TARGET}"
     ),
 }
 _REFERENCES = {
-    "en": r"(?:(?-i:See)(?: under| also)?|(?-i:Same as)|cf\.) (?-i:[A-Z])[\w'-]*(?: [\w'-]+)?(?:, [\w. ]{1,12})?\.?$"
+    "en": r"(?:(?-i:See)(?: under| also)?|(?-i:Same as)|cf\.) "
+    r"(?-i:[A-Z])[\w'-]*(?: [\w'-]+)?(?:, [\w. ]{1,12})?\.?$"
     r"|see(?: also|:) [\w' -]{1,40}\.?$",
     "fr": r"(?:→ ?voir|voyez|voir aussi|voir :) [\w'’ -]{1,40}\.?$",
     "es": r"véase(?: también)? [\w -]{1,40}\.?$",
@@ -87,12 +90,13 @@ _PLACES = {
     r"|ancien nom d.{0,60}(?:commune|ville)",
     "es": r"(?:municipio|ciudad|localidad|pueblo|comuna|aldea|río|villa|parroquia|población) (?:de|del|en|y)\b",
     "it": r"(?:comune|città|frazione|località|fiume|paese) (?:italian[oa]|d|in\b)",
-    "ru": r"(?:название )?(?:река|реки|город|города|село|деревня|пос[её]лок|озеро|коммуна)(?: в| во| на|,) ",
+    "ru": r"(?:название )?(?:рек[аи]|города?|село|деревня|пос[её]лок|озеро|коммуна)(?: во?| на|,) ",
 }
 _INHABITANTS = {
     "fr": r"(?:habitante?s?|relati(?:f|ve)|qui concerne) .{1,90}?,? (?:une |ancienne )?"
     r"(?:commune|municipalité|village|ville|hameau)\b(?:,| française| d| situé| canadienne| belge| suisse)",
-    "es": r"(?:originario|natural|persona originaria)\b.{0,30} de (?-i:[A-ZÁÉÍÓÚ]).{1,60}, (?:municipio|en la provincia)",
+    "es": r"(?:originario|natural|persona originaria)\b.{0,30} de (?-i:[A-ZÁÉÍÓÚ]).{1,60}, "
+    r"(?:municipio|en la provincia)",
 }
 
 
@@ -109,7 +113,7 @@ class Rules(NamedTuple):
 
 @cache
 def rules(lang: str) -> Rules:
-    """The language's patterns and the English ones, since words of any language are often glossed in English."""
+    """The language's patterns and the English ones, since any language's words may be glossed in English."""
     tables = (_FORMS, _REFERENCES, _PLACEHOLDERS, _PEOPLE, _PLACES, _INHABITANTS)
     choices = ("|".join(table[code] for code in sorted({lang, "en"} & table.keys())) for table in tables)
     return Rules(*(re.compile(choice or "(?!)", re.IGNORECASE) for choice in choices))

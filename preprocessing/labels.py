@@ -1,13 +1,11 @@
-"""Usage labels, such as "(obsolete)", and slurs. The word lists are model-written.
+"""Usage labels, such as "(obsolete)" or "разг.". The word list is model-written.
 
 A label of subject, such as "(chess)" or "(of a horse)", is part of the meaning and stays in the gloss.
 """
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 
-from revdict.preprocessing.lexicon import SLUR
 from revdict.preprocessing.text import fold, normalize, tokenize
 
 _USAGE = """
@@ -26,41 +24,30 @@ _USAGE = """
     obsoleto arcaico antico raro familiare fam gergale volgare volg spregiativo spreg offensivo figurato
     estensione estens letterario lett regionale popolare scherzoso scherz
     устар разг прост перен книжн поэт высок жарг сленг вульг груб бран пренебр презр уничиж неодобр оскорб
-    шутл ирон редк диал рег истор спец неол обсц"""
+    шутл ирон редк диал рег истор спец неол обсц исч неисч офиц"""
 _USAGE_WORDS = frozenset(fold(_USAGE).split())
 _ABOUT = re.compile(r"(?:\w+ly )?(?:of|said of|de|del|dicho de|dícese|detto di|di)\b")
 _LEADING = re.compile(r"[(\[]((?:[^()\[\]]|\([^()]*\)){0,200})[)\]][\s:,.]*")
 _TRAILING = re.compile(r"\s*[(\[]([^()\[\]]{1,40})[)\]]\.?$")
-_ABBREVIATED = re.compile(r"([^\W\d]{3,8})\.[,:]*\s+")
-
-_SLUR_LABEL = re.compile(r"slur|racist|razzist|offensiv|ofensiv|injurieu|оскорб")
-_HEDGE = re.compile(r"sometimes|possibly|potentially|occasionally|mildly|may |can |not |parfois")
-_SLUR_GLOSS = re.compile(
-    r"\(ethnic slur\)"
-    r"|(?:^|[;:)] )(?:an? )?(?:\w+ly )?(?:offensive|derogatory|disparaging|racist)(?: (?:and|or) \w+)? "
-    r"(?:slang )?(?:terms?|names?|words?|slang) (?:for|used|applied)\b"
-    r"|^(?:terme|nom|surnom|injure|insulte|désignation|appellation) (?:\w+ (?:et|ou) )?"
-    r"(?:raciste|injurieu|homophobe|antisémite|xénophobe)\w* (?:et \w+ )?(?:pour|désignant|donné|envers|d[e’'])"
-    r"|^(?:término|nombre) (?:ofensivo|despectivo|racista) (?:para|de)\b"
-    r"|^(?:termine|epiteto) (?:offensivo|spregiativo|razzista) (?:per|usato)\b"
-    r"|^(?:оскорбительное|презрительное|уничижительное) (?:название|прозвище|наименование)",
-    re.IGNORECASE,
-)
+_ABBREVIATED = re.compile(r"([а-яё]{3,10}|[Ff]ig|[Oo]bs|[Cc]olloq|spreg|volg|fam|lett|desus)\.[,:]*\s+")
 
 
 def split_labels(gloss: str) -> tuple[str, tuple[str, ...]]:
     """The gloss without its usage labels, and those labels."""
     labels: list[str] = []
     subjects: list[str] = []
-    start = 0
+    abbreviations, start = "", 0
     while match := _LEADING.match(gloss, start) or _ABBREVIATED.match(gloss, start):
         usage, others = _sort(match[1])
-        if not usage and (match.re is _ABBREVIATED or (others and gloss[match.end() - 1] != " ")):
-            break  # a first word, or a formula such as (CH3)2CO
+        if others and not usage and gloss[match.end() - 1] != " ":
+            break  # a formula, such as (CH3)2CO
+        if match.re is _LEADING:
+            subjects += others
+        elif others:
+            abbreviations += match[0]
         labels += usage
-        subjects += others
         start = match.end()
-    rest = gloss[start:]
+    rest = abbreviations + gloss[start:]
     if rest.endswith(("]", ")", "].", ").")) and (match := _TRAILING.search(rest)):
         usage, others = _sort(match[1])
         if not others and all(_USAGE_WORDS.issuperset(tokenize(fold(label))) for label in usage):
@@ -76,12 +63,10 @@ def without_labels(gloss: str) -> str:
     return gloss[match.end() :] if match else gloss
 
 
-def with_slur(labels: Iterable[str], gloss: str) -> tuple[str, ...]:
-    """The labels, each once, and SLUR if they or the gloss say that the word is one."""
-    found = dict.fromkeys(labels)
-    if any(_SLUR_LABEL.search(x) and not _HEDGE.match(x) for x in found) or _SLUR_GLOSS.search(gloss):
-        found[SLUR] = None
-    return tuple(found)
+@lru_cache(maxsize=1 << 12)
+def is_usage(label: str) -> bool:
+    """Whether a normalized label tells of register, age, region or grammar."""
+    return not _ABOUT.match(label) and not _USAGE_WORDS.isdisjoint(tokenize(fold(label)))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -90,7 +75,7 @@ def _sort(group: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     usage, others = [], []
     for item in filter(None, map(str.strip, re.split(r"[,;] (?![^(]*\))", group))):
         label = normalize(item).rstrip(".")
-        if not _ABOUT.match(label) and _USAGE_WORDS.intersection(tokenize(fold(label))):
+        if is_usage(label):
             usage.append(label)
         else:
             others.append(item)

@@ -1,8 +1,10 @@
-"""One reader for each dictionary format. A reader yields a Sense for each row, or why the row is of no use."""
+"""One reader for each dictionary format. For each row a reader yields a Sense, or why it is of no use."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple
 
 from revdict.preprocessing.lexicon import Sense
 
@@ -21,7 +23,28 @@ class Dropped(StrEnum):
     NO_SYNSET = "not linked to a WordNet 3.0 synset"
 
 
-Rows = Iterator[Sense | Dropped]
+class Lemma(NamedTuple):
+    """A word that takes its gloss from a synset of the embedded WordNet."""
+
+    synset: str
+    word: str
+
+
+class Licence(NamedTuple):
+    """The terms that a file states for itself."""
+
+    text: str
+
+
+Rows = Iterator[Sense | Lemma | Licence | Dropped]
+
+
+@lru_cache(maxsize=1 << 14)
+def is_other_language(code: str, lang: str) -> bool:
+    """Whether `code` is a language tag, such as "fr", "fra" or "fr-CA", and not one of `lang`."""
+    from langcodes import Language, tag_is_valid
+
+    return tag_is_valid(code) and Language.get(code).language not in (None, Language.get(lang).language)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import lzma
 import re
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from revdict.preprocessing.errors import RevdictError
 MAX_LINE = 16_000_000  # characters
 
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_BROKEN_STREAM = (EOFError, OSError, lzma.LZMAError, zlib.error)
+BROKEN_STREAM = (EOFError, OSError, lzma.LZMAError, zlib.error)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
 
@@ -29,28 +30,40 @@ def plain_name(path: Path) -> Path:
     return Path(path.stem if path.suffix.lower() in _OPENERS else path.name)
 
 
-def pieces(path: Path, encoding: str = "", size: int = 1 << 16) -> Iterator[tuple[int, str]]:
-    """The text with its line numbers, a line at a time, and a long line in pieces of `size` characters."""
+def check_exists(path: Path) -> None:
     if not path.exists():
         raise RevdictError(f"There is no file {path}. Check the path.")
-    number, blank = 1, True
+
+
+@contextmanager
+def open_bytes(path: Path, line: Callable[[], int]) -> Iterator[Any]:
+    """The file, decompressed. `line` tells how far the reader has come, in case the stream breaks."""
+    check_exists(path)
     with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as binary:
+        try:
+            yield binary
+        except BROKEN_STREAM as error:
+            raise fault(path, line(), f"the file is cut off or damaged ({error}). Get it again.") from error
+
+
+def pieces(path: Path, encoding: str = "", size: int = 1 << 16) -> Iterator[tuple[int, str]]:
+    """The text with its line numbers, a line at a time, and a long line in pieces of `size` characters."""
+    number, blank = 1, True
+    with open_bytes(path, lambda: number) as binary:
         try:
             encoding = encoding or json.detect_encoding(binary.peek(4)[:4])
             text = io.TextIOWrapper(binary, encoding, errors="surrogateescape")
             while piece := text.readline(size):
                 if "\0" in piece:
-                    raise fault(path, number, "this is binary data, not text. Give a text or .xlsx file.")
+                    raise fault(path, number, "this is binary data, not text. Save it as UTF-8 text.")
                 if not piece.isascii() and _UNDECODED.search(piece):
                     raise UnicodeError
                 blank = blank and piece.isspace()
                 yield number, piece
                 number += piece.endswith("\n")
         except UnicodeError:
-            problem = f"the text's encoding is not {encoding.upper().removesuffix('-SIG')}, or it is cut off."
-            raise fault(path, number, f"{problem} Save it as UTF-8.") from None
-        except _BROKEN_STREAM as error:
-            raise fault(path, number, f"the file is cut off or damaged ({error}). Get it again.") from error
+            problem = f"the file's encoding is not {encoding.upper().removesuffix('-SIG')}"
+            raise fault(path, number, f"{problem}, or it is binary or cut off. Save it as UTF-8.") from None
     if blank:
         raise fault(path, 1, "the file is empty. Check that it was saved or downloaded whole.")
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from revdict.preprocessing.lexicon import Sense
-from revdict.preprocessing.readers import ReadOptions, Rows
+from revdict.preprocessing.readers import Dropped, ReadOptions, Rows, is_other_language
 from revdict.preprocessing.readers.table import Columns, read_table
 
 WORD_HEADERS = (
@@ -30,6 +30,7 @@ def glossary_columns(options: ReadOptions) -> Columns:
         "pos": (options.pos_column,) if options.pos_column else _POS_HEADERS,
         "example": _EXAMPLE_HEADERS,
         "id": ("synset", "synset id", "id"),
+        "lang": ("lang code", "language code", "lang", "language"),
     }
     return Columns(
         names,
@@ -38,13 +39,14 @@ def glossary_columns(options: ReadOptions) -> Columns:
     )
 
 
-def read_glossary(path: Path, options: ReadOptions) -> Rows:
+def read_glossary(path: Path, lang: str, options: ReadOptions) -> Rows:
     for _, record in read_table(path, glossary_columns(options), options.encoding):
-        yield _sense(record)
+        yield glossary_row(record, lang)
 
 
-def _sense(record: Mapping[str, str]) -> Sense:
+def glossary_row(record: Mapping[str, str], lang: str) -> Sense | Dropped:
+    if (code := record.get("lang")) and is_other_language(code, lang):
+        return Dropped.LANGUAGE
     examples = (example,) if (example := record.get("example")) else ()
-    return Sense(
-        (record["word"],), record["definition"], record.get("pos", ""), examples, id=record.get("id", "")
-    )
+    pos, key = record.get("pos", ""), record.get("id", "")
+    return Sense((record.get("word", ""),), record.get("definition", ""), pos, examples, id=key)

@@ -24,7 +24,7 @@ class Description(NamedTuple):
 
 
 def read_queries(path: Path) -> list[Description]:
-    """A table of words and what people said to describe them. Half a row is an error: it would skew a score."""
+    """A table of words and their descriptions. Half a row is an error, since it would skew a score."""
     queries = []
     for line, record in read_table(path, _COLUMNS):
         query = Description(tidy(record["word"]), tidy(record["description"]))

@@ -11,6 +11,7 @@ from revdict.preprocessing.errors import RevdictError
 from revdict.preprocessing.readers.files import MAX_LINE, fault, lines, plain_name
 from revdict.preprocessing.text import fold, tokenize
 
+WORKBOOKS = (".xlsx", ".xlsm")
 HEADER_WITHIN = 50  # rows that aren't empty
 _SEPARATORS = "\t;,|"
 _CELL_LINES = 200
@@ -55,7 +56,7 @@ def header_key(cell: str) -> str:
 
 def read_table(path: Path, columns: Columns, encoding: str = "") -> Iterator[Record]:
     """Each row that isn't empty, with its line number, as role -> cell."""
-    if plain_name(path).suffix.lower() in (".xlsx", ".xlsm"):
+    if plain_name(path).suffix.lower() in WORKBOOKS:
         return _read_workbook(path, columns)
     return _read_text(path, columns, encoding)
 

@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
+from typing import NamedTuple
 
 from revdict.preprocessing.errors import RevdictError
-from revdict.preprocessing.lexicon import SLUR, Lexicon, Relation, Sense, Source
+from revdict.preprocessing.lexicon import Lexicon, Relation, Sense, Source
+from revdict.preprocessing.readers.files import fault, lines, plain_name
+from revdict.preprocessing.slurs import slur_labels
 
 WORDNET = Source("wordnet", "WordNet 3.0 licence, Princeton University")
 
@@ -20,9 +23,9 @@ _POINTERS = {
     "<": "participle", "*": "entails", ">": "causes", "$": "verb_group",
     ";c": "topic", ";r": "region", ";u": "usage",
 }  # fmt: skip
+_SYNSET_START = re.compile(r"\d+ \d+ [nvasr] (?!00)[0-9a-f]{2} \S")
 _POSITION_MARK = re.compile(r"\((?:a|p|ip)\)$")
 _EXAMPLES_START = re.compile(r'[;:]\s*"')
-_SLUR_GLOSS = re.compile(r"\(ethnic slur\)|\b(?:offensive|derogatory|disparaging) (?:terms?|names?) for\b")
 
 
 def embedded_folder() -> Path:
@@ -42,28 +45,54 @@ def embedded_wordnet() -> Lexicon:
     return Lexicon("en", list(read_wordnet(embedded_folder(), WORDNET.name)), (WORDNET,))
 
 
+def database_files(folder: Path) -> dict[str, Path]:
+    """The folder's `data.*` files and sense index, plain or compressed, by their plain names."""
+    wanted = {"index.sense", *(f"data.{name}" for name in _FILES)}
+    return {name: path for path in sorted(folder.iterdir()) if (name := plain_name(path).name) in wanted}
+
+
 def read_wordnet(folder: Path, source: str) -> Iterator[Sense]:
     """A sense for each synset. Ids are `OFFSET-POS`; offsets are used as names, never to seek."""
-    rows = [(pos, fields) for name, pos in _FILES.items() for fields in _rows(folder / f"data.{name}")]
-    words = {_id(head[0], head[2]): _words(head) for _, (head, _) in rows}
-    usage = _usage(folder / "index.sense")
-    for pos, (head, text) in rows:
-        key = _id(head[0], head[2])
-        relations = tuple(_relations(head, words[key], words))
+    files = database_files(folder)
+    rows = [row for name, pos in _FILES.items() for row in _rows(files.get(f"data.{name}"), pos)]
+    words = {row.id: row.words for row in rows}
+    usage = _usage(files.get("index.sense"))
+    for path, line, pos, key, own, head, text in rows:
+        try:
+            relations = tuple(_relations(head, own, words))
+        except (ValueError, IndexError):
+            raise _malformed(path, line) from None
         gloss, examples = _split_gloss(text)
-        labels = [words[r.target][0].lower() for r in relations if r.kind == "usage" and not r.word]
-        if "ethnic slur" in labels or _SLUR_GLOSS.search(gloss):
-            labels.append(SLUR)
-        numbers, counts = zip(*(usage.get((word.lower(), key), (0, 0)) for word in words[key]), strict=True)
-        yield Sense(words[key], gloss, pos, examples, tuple(labels), key, relations, counts, numbers, source)
+        usages = [words[r.target][0].lower() for r in relations if r.kind == "usage" and not r.word]
+        labels = (*usages, *slur_labels(own, gloss, usages))
+        numbers, counts = zip(*(usage.get((word.lower(), key), (0, 0)) for word in own), strict=True)
+        yield Sense(own, gloss, pos, examples, labels, key, relations, counts, numbers, source)
 
 
-def _rows(path: Path) -> Iterator[tuple[list[str], str]]:
-    with path.open(encoding="utf-8") as lines:
-        for line in lines:
-            if line[:1].isdigit():  # the licence at the top is indented
-                head, _, text = line.partition(" | ")
-                yield head.split(), text.strip()
+class _Row(NamedTuple):
+    path: Path
+    line: int
+    pos: str
+    id: str
+    words: tuple[str, ...]
+    head: list[str]
+    text: str
+
+
+def _rows(path: Path | None, pos: str) -> Iterator[_Row]:
+    if path is None:
+        return
+    for number, line in lines(path):
+        if not line[0].isspace():  # the licence at the top is indented
+            head, bar, text = line.partition(" | ")
+            fields = head.split()
+            if not (bar and _SYNSET_START.match(head) and line.endswith("\n")):
+                raise _malformed(path, number)
+            yield _Row(path, number, pos, _id(fields[0], fields[2]), _words(fields), fields, text.strip())
+
+
+def _malformed(path: Path, line: int) -> RevdictError:
+    return fault(path, line, "the line is cut off or not in WordNet's format. Get the database again.")
 
 
 def _id(offset: str, kind: str) -> str:
@@ -80,8 +109,7 @@ def _relations(
     start = 5 + 2 * len(own)
     for at in range(start, start + 4 * int(head[start - 1]), 4):
         symbol, offset, kind, ends = head[at : at + 4]
-        if symbol in _POINTERS:
-            target = _id(offset, kind)
+        if symbol in _POINTERS and (target := _id(offset, kind)) in words:
             if ends == "0000":
                 yield Relation(_POINTERS[symbol], target)
             else:
@@ -96,14 +124,16 @@ def _split_gloss(text: str) -> tuple[str, tuple[str, ...]]:
     return text[: start.start()].strip("; "), tuple(re.findall(r'"([^"]+)"', text[start.start() :]))
 
 
-def _usage(path: Path) -> dict[tuple[str, str], tuple[int, int]]:
+def _usage(path: Path | None) -> dict[tuple[str, str], tuple[int, int]]:
     """(word, sense id) -> (sense number, tagged count). Some wordnets come without this file."""
-    if not path.exists():
+    if path is None:
         return {}
     usage = {}
-    with path.open(encoding="utf-8") as lines:
-        for line in lines:
+    for at, line in lines(path):
+        try:
             key, offset, number, count = line.split()
             word, _, rest = key.partition("%")
             usage[word.replace("_", " "), f"{offset}-{_SENSE_KEY_TYPES[rest[0]]}"] = int(number), int(count)
+        except (ValueError, LookupError):
+            raise _malformed(path, at) from None
     return usage

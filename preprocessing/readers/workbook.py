@@ -3,7 +3,7 @@
 import warnings
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import ParseError
@@ -12,13 +12,14 @@ from zipfile import BadZipFile
 from openpyxl import load_workbook
 
 from revdict.preprocessing.errors import RevdictError
+from revdict.preprocessing.readers.files import open_bytes
 
 
 def sheets(path: Path) -> Iterator[Iterator[tuple[int, list[str]]]]:
     """For each visible sheet, its numbered rows that aren't empty. A formula gives its saved value."""
-    with _refusing_damage(path), warnings.catch_warnings(action="ignore"):  # they are about styles
-        book = load_workbook(path, read_only=True, data_only=True)
-    with closing(book):
+    with open_bytes(path, lambda: 1) as binary:
+        with _refusing_damage(path), warnings.catch_warnings(action="ignore"):  # they are about styles
+            book = load_workbook(binary, read_only=True, data_only=True)
         for sheet in book.worksheets:
             if sheet.sheet_state == "visible":
                 yield _rows(path, sheet)
@@ -35,11 +36,9 @@ def _rows(path: Path, sheet: Any) -> Iterator[tuple[int, list[str]]]:
 
 @contextmanager
 def _refusing_damage(path: Path) -> Iterator[None]:
-    from openpyxl.utils.exceptions import InvalidFileException
-
     try:
         yield
-    except (BadZipFile, InvalidFileException, KeyError, ValueError, ParseError, zlib.error) as error:
+    except (BadZipFile, KeyError, EOFError, ValueError, ParseError, zlib.error) as error:
         raise RevdictError(
             f"{path} is empty, cut off, locked with a password or not a workbook. Save it again as .xlsx."
         ) from error
