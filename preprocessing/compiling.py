@@ -5,19 +5,18 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
+from math import log1p
 
 import numpy as np
 
 from revdict.preprocessing.arrays import Array, Ragged, pack_strings, starts_of
 from revdict.preprocessing.errors import RevdictError
-from revdict.preprocessing.frequencies import token_frequencies, word_frequencies
+from revdict.preprocessing.frequencies import Form, language_forms, token_frequencies, word_frequencies
 from revdict.preprocessing.function_words import function_words
 from revdict.preprocessing.lemmatizers import Simplemma
 from revdict.preprocessing.lexicon import PARTS_OF_SPEECH, RELATIONS, Lexicon, Source
 from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import fold, normalize, tidy, tokenize
-
-_RAREST_FORM = 1.5  # Zipf; below it, a corpus's word list is mostly misspellings
 
 
 def compile_lexicon(lexicon: Lexicon) -> Tables:
@@ -106,19 +105,24 @@ def _terms(lexicon: Lexicon, word_ids: dict[str, int], frequencies: dict[str, fl
         "word_terms": _numbered(lexicon.words, tokens),
     }
     uses = np.bincount(np.concatenate([text.values for text in texts.values()]), minlength=len(tokens))
-    known = {token: (frequencies.get(token, 0.0), n) for token, n in zip(tokens, uses.tolist(), strict=True)}
-    known |= {t: (zipf, 0) for t, zipf in frequencies.items() if zipf >= _RAREST_FORM and t not in known}
-    spellings: dict[str, str] = {}  # form -> its commonest spelling
-    for token in sorted(known, key=known.__getitem__, reverse=True):
-        spellings.setdefault(fold(token), token)
+    forms = dict(language_forms(lexicon.lang))
+    lemmatizer, favour = Simplemma(lexicon.lang), {}
+    for token, n in zip(
+        tokens, uses.tolist(), strict=True
+    ):  # the dictionary has a say in how to spell a form
+        form, zipf = fold(token), frequencies.get(token, 0.0)
+        usual = forms.get(form)
+        if zipf + log1p(n) > favour.get(form, usual.zipf if usual else -1):
+            lemma = usual.lemma if usual and usual.spelling == token else lemmatizer.lemma(token)
+            forms[form], favour[form] = Form(token, zipf, lemma, True), zipf + log1p(n)
 
-    lemmatizer, stop = Simplemma(lexicon.lang), function_words(lexicon.lang)
-    lemmas = {form: lemmatizer.lemma(token) for form, token in spellings.items() if form not in stop}
+    stop = function_words(lexicon.lang)
     term_ids: dict[str, int] = {}
     term_word = []
     token_term = np.full(len(tokens), -1, np.int32)
     for i, token in enumerate(tokens):
-        if (lemma := lemmas.get(fold(token))) is not None:
+        if (form := fold(token)) not in stop:
+            lemma = forms[form].lemma
             term = fold(lemma)
             if term not in term_ids:
                 term_ids[term] = len(term_ids)
@@ -128,14 +132,15 @@ def _terms(lexicon: Lexicon, word_ids: dict[str, int], frequencies: dict[str, fl
         if word in tokens and (found := token_term[tokens[word]]) >= 0 and term_word[found] < 0:
             term_word[found] = i
 
-    form_term = [term_ids.get(fold(lemmas[form]), -1) if form in lemmas else -1 for form in spellings]
+    form_term = [-1 if form in stop else term_ids.get(fold(found.lemma), -1) for form, found in forms.items()]
     arrays: dict[str, Array] = {
         **pack_strings("terms", term_ids, searchable=True),
-        **pack_strings("forms", spellings, searchable=True),
-        **pack_strings("form_spellings", spellings.values()),
+        **pack_strings("forms", forms, searchable=True),
+        **pack_strings("form_spellings", (form.spelling for form in forms.values())),
         "term_word": np.array(term_word, np.int32),
         "form_term": np.array(form_term, np.int32),
-        "form_zipf": np.array([known[token][0] for token in spellings.values()], np.float32),
+        "form_zipf": np.array([form.zipf for form in forms.values()], np.float32),
+        "form_sound": np.array([form.sound for form in forms.values()]),
     }
     for name, text in texts.items():
         terms = token_term[text.values]

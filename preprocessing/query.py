@@ -13,7 +13,7 @@ from revdict.preprocessing.text import TOKEN, fold
 
 MAX_DESCRIPTION = 1000  # characters
 _MENDED_LENGTHS = range(4, 25)
-_MISSPELLING_BELOW = 2.6  # Zipf; "recieve" and its like are common enough to be listed as forms
+_COMMONER_BY = 1.5  # Zipf; how much commoner than a listed misspelling its word is
 _LATIN, _CYRILLIC = "abcdefghijklmnopqrstuvwxyz", "абвгдежзийклмнопрстуфхцчшщъыьэюя"
 
 
@@ -77,14 +77,14 @@ def _is_foreign(tokens: list[str], lang: str) -> bool:
 
 def _mended(tables: Tables, token: str, form: int) -> int:
     """`form`, unless it looks like a typo: then the likeliest form that is one edit away, if any."""
-    zipf = tables.form_zipf[form] if form >= 0 else 0.0
-    if form >= 0 and (tables.form_term[form] >= 0 or zipf >= _MISSPELLING_BELOW):
+    if form >= 0 and (tables.form_sound[form] or tables.form_term[form] >= 0):
         return form
     if len(token) not in _MENDED_LENGTHS or not token.isalpha():
         return form
     near = tables.forms.find_all(list(one_edit_away(token)))
     near = np.unique(near[near >= 0])
-    near = near[tables.form_zipf[near] >= (zipf + 1.5 if form >= 0 else 0)]
+    least = tables.form_zipf[form] + _COMMONER_BY if form >= 0 else 0
+    near = near[tables.form_sound[near] & (tables.form_zipf[near] >= least)]
     if not len(near):
         return form
     # People seldom get the first letter wrong, and more often drop or swap letters than add them.

@@ -61,6 +61,7 @@ class Tables:
         self.form_spellings = Strings(arrays, "form_spellings")  # the commonest, with its accents
         self.form_term = arrays["form_term"]  # -1 for function words, and lemmas that the dictionary lacks
         self.form_zipf = arrays["form_zipf"]
+        self.form_sound = arrays["form_sound"]  # false where it may be a misspelling
 
     def spelling(self, word: int) -> str:
         """How a word is written in its likeliest sense."""
