@@ -104,7 +104,7 @@ def score(options: argparse.Namespace, systems: "Sequence[Chosen]") -> "Iterable
             )
         return [descriptions.description_table(queries, index, systems, word_list, bool(options.hold_out))]
 
-    asking = glosses.Asking(options.split or "test", options.sample, options.seed or 0, word_list)
+    asking = glosses.Asking(options.split or "test", options.sample or 0, options.seed or 0, word_list)
     if any(system.folder for system in systems):
         if options.dictionary:
             raise RevdictError(
@@ -155,12 +155,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     )
     add = parser.add_argument_group("held-out glosses (the default)").add_argument
     add("--split", choices=["test", "dev"], help="default: test; use dev to choose settings")
-    add(
-        "--sample",
-        type=count,
-        metavar="N",
-        help="score N glosses, or 0 for all (default: 1000; of CODWOE's, all)",
-    )
+    add("--sample", type=count, metavar="N", help="score only N glosses (default: all)")
     add("--seed", type=count, metavar="N", help="which sample (default: 0)")
     add = parser.add_argument_group("descriptions").add_argument
     add(

@@ -82,6 +82,13 @@ def test_rankers_do_not_see_the_test_glosses(capsys):
     assert [row["acc@100"] for row in rows(capsys, "")[:3]] == [1, 0, 0]
 
 
+def test_the_title_counts_answers_that_have_no_training_sense(capsys):
+    data = dataset()
+    make_run("good", replace(data, training_split=data.lexicon.restrict(WORDS[3:])))
+    found = rows(capsys, "--systems runs bm25")[1]
+    assert found["acc@1"] == 17 / 20 and "can't find 3 of the answers" in found["table"]
+
+
 def test_a_sample_is_seeded(capsys):
     make_run("bad", dataset())
     first, again, other = (rows(capsys, f"--systems runs --sample 5 --seed {seed}")[0] for seed in (1, 1, 2))
@@ -111,6 +118,15 @@ def test_the_text_table_fits_120_columns(capsys):
     assert command("--systems runs") == 0
     out = capsys.readouterr().out
     assert "random numbers" in out and max(map(len, out.splitlines())) <= 120
+
+
+def test_a_small_mse_keeps_three_figures(capsys, monkeypatch):
+    data = dataset()
+    train, test = (replace(split, vectors=VECTORS / 10) for split in (data.train, data.test))
+    make_run("good", replace(data, train=train, test=test))
+    monkeypatch.setattr(Run, "predict", lambda run, texts, lang: VECTORS / 10)
+    assert command("--systems runs") == 0
+    assert f"{VECTORS.var(axis=0).mean() / 100:.5f}±" in capsys.readouterr().out
 
 
 def test_items_without_words_are_ranked_among_themselves(capsys):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from revdict.evaluation.systems import Ranker
 from revdict.index import Index
-from revdict.methods import GRAPHS, METHODS, is_method
+from revdict.methods import METHODS, is_method
 from revdict.preprocessing.errors import RevdictError
 from revdict.preprocessing.progress import say
 from revdict.training.runs import Run
@@ -49,7 +49,7 @@ def rankers(
     methods: Sequence[str], index: Index, word_list: Sequence[str] | None = None
 ) -> dict[str, Ranker]:
     """The methods over `index`. A word list cuts the lexicon of the graphs before they are linked."""
-    graphs = [name for name in methods if name.partition(":")[0] in GRAPHS]
+    graphs = [name for name in methods if name.startswith("graph")]
     cut = index
     if graphs and word_list is not None:
         say("Cutting the lexicon to the word list")

@@ -63,6 +63,8 @@ def description_table(
         candidates = [word for word in candidates if word in limit]
     if not candidates:
         raise no_candidates()
+    if sources := dict.fromkeys(data.target_source for data in datasets.values()):
+        note += f", among the words that have vectors ({'; '.join(sources)})"
     task = Task(
         queries.descriptions, queries.answers, candidates, lang, f"descriptions: {queries.name}{note}"
     )

@@ -1,7 +1,7 @@
 """Tables of held-out glosses: every system is fitted on the training split of one data set."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -17,15 +17,13 @@ from revdict.preprocessing.text import normalize
 from revdict.training.dataset import Dataset
 from revdict.training.runs import Run
 
-DEFAULT_SAMPLE = 1000
-
 
 @dataclass(frozen=True)
 class Asking:
     """Which glosses are asked, and among which words."""
 
     split: Literal["test", "dev"] = "test"
-    sample: int | None = None  # 0 for all; None for DEFAULT_SAMPLE, or all where the data has no words
+    sample: int = 0  # 0 for all
     seed: int = 0
     word_list: Sequence[str] | None = None
 
@@ -51,7 +49,7 @@ def run_tables(systems: Sequence[Chosen], asking: Asking, lang: str | None = Non
                 )
     if not groups:
         raise RevdictError(f"None of the runs was trained on {lang!r}. Leave out --lang, or name other runs.")
-    indexes = _LastIndex()
+    indexes = LastIndex()
     for (code, _, fingerprint), members in sorted(groups.items()):
         folder = members[0].folder
         assert folder is not None
@@ -66,22 +64,27 @@ def run_tables(systems: Sequence[Chosen], asking: Asking, lang: str | None = Non
 
 
 def gloss_table(
-    data: Dataset, systems: Sequence[Chosen], asking: Asking, indexes: "_LastIndex | None" = None
+    data: Dataset, systems: Sequence[Chosen], asking: Asking, indexes: "LastIndex | None" = None
 ) -> Table:
     """The table of one data set, which any runs among `systems` were trained on."""
     refuse_tuned(systems, data.lang)
     task = gloss_task(data, asking)
     assert task.truth is not None
+    vectors = task.truth.candidates
     say(f"Scoring {task.title}")
     methods = [system.name for system in systems if system.folder is None]
     ready: dict[str, System] = {}
     if methods and data.lexicon is None:
         say(f"{', '.join(methods)} can't run here: these items have no 'word' to search for.")
     elif methods:
-        ready |= rankers(methods, (indexes or _LastIndex()).of(data), asking.word_list)
+        index = (indexes or LastIndex()).of(data)
+        ready |= rankers(methods, index, asking.word_list)
+        if lost := sum(index.tables.words.find_all(words).max() < 0 for words in task.answers):
+            note = f"A search method can't find {lost:,} of the answers, which have no training sense"
+            task = replace(task, title=f"{task.title}. {note}")
     for name, folder in systems:
         if folder is not None:
-            ready[name] = Predictor.of_run(name, folder, data.lang, task.truth.candidates)
+            ready[name] = Predictor.of_run(name, folder, data.lang, vectors)
     return evaluate(task, [ready[system.name] for system in systems if system.name in ready])
 
 
@@ -90,13 +93,13 @@ def gloss_task(data: Dataset, asking: Asking) -> Task:
     if asking.split == "dev" or pairs.vectors is None or not len(pairs):
         why = "" if asking.split == "dev" else "; there are no test vectors"
         pairs, title = data.dev, f"dev glosses (they chose the epoch{why})"
-    size = asking.sample if asking.sample is not None else DEFAULT_SAMPLE if pairs.words else 0
+    size = asking.sample
     if 0 < size < len(pairs):
         title = f"a sample of the {len(pairs):,} {title}"
         pairs = pairs.take(sorted(np.random.default_rng(asking.seed).permutation(len(pairs))[:size].tolist()))
     assert pairs.vectors is not None and data.train.vectors is not None
     answers: Sequence[Sequence[str]]
-    if pairs.words is None:
+    if pairs.words is None or not data.candidates:
         if asking.word_list is not None:
             raise RevdictError("These items have no 'word', so no word list applies. Leave out --candidates.")
         answers, candidates, vectors = among_items(pairs.ids, pairs.vectors)
@@ -108,7 +111,7 @@ def gloss_task(data: Dataset, asking: Asking) -> Task:
         answers, candidates = pairs.words, [data.candidates[i] for i in places]
         vectors = data.candidate_vectors[places]
     truth = Truth(pairs.vectors, vectors, data.train.vectors.mean(axis=0, dtype=np.float64))
-    title = f"{title}: {data.lang}, {data.target} ({data.target_source})"
+    title = f"{title}: {data.lang}, target {data.target} (vectors: {data.target_source})"
     return Task(pairs.glosses, answers, candidates, data.lang, title, data.target, data.target_source, truth)
 
 
@@ -119,7 +122,7 @@ def among_items(ids: Sequence[str], vectors: Array) -> tuple[list[tuple[str]], l
     return answers, [ids[i] for i in first.values()], vectors[list(first.values())]
 
 
-class _LastIndex:
+class LastIndex:
     """Keeps one index, since a language's targets mostly share their training split."""
 
     def __init__(self) -> None:

@@ -1,5 +1,6 @@
 """Tables as text and as CSV, through pandas."""
 
+import math
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,14 +12,20 @@ from revdict.evaluation.table import MEASURES, Row, Table
 _WIDTH = 120
 
 
-def cell(row: Row, measure: str) -> str:
+def decimals(table: Table, measure: str) -> int:
+    """Three; but MSE goes with the vectors' scale, so it gets as many as show three figures."""
+    largest = max(row["mse"] or 0 for row in table.rows) if measure == "mse" else 0
+    return max(3, 2 - math.floor(math.log10(largest))) if largest else 3
+
+
+def cell(row: Row, measure: str, places: int) -> str:
     """A value, with half the width of its interval."""
     value = row[measure]
     if value is None:
         return "-"
     low, high = row["intervals"][measure]
     if measure != "median_rank":
-        return f"{value:.3f}±{f'{(high - low) / 2:.3f}'.removeprefix('0')}"
+        return f"{value:.{places}f}±" + f"{(high - low) / 2:.{places}f}".removeprefix("0")
     if value > row["candidates"]:
         return "miss"
     return f"{value:.1f}".removesuffix(".0") + f"±{(high - low) / 2:.0f}"
@@ -39,7 +46,7 @@ def caption(table: Table) -> str:
 def shown(table: Table) -> pd.DataFrame:
     """The cells of a table, by system. Measures that no system has are left out."""
     measures = [name for name in MEASURES if any(row[name] is not None for row in table.rows)]
-    cells = [{name: cell(row, name) for name in measures} for row in table.rows]
+    cells = [{name: cell(row, name, decimals(table, name)) for name in measures} for row in table.rows]
     return pd.DataFrame(cells, pd.Index([row["system"] for row in table.rows], name="system"))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from revdict.evaluation import metrics
-from revdict.evaluation.output import caption, flat_rows, heading, shown, write_csv
+from revdict.evaluation.output import caption, decimals, flat_rows, heading, shown, write_csv
 from revdict.evaluation.plots import plot_accuracy, plot_learning
 from revdict.evaluation.systems import CHANCE, MEAN_VECTOR
 from revdict.evaluation.table import Table
@@ -90,7 +90,7 @@ def _scores(tables: Sequence[Table], manifests: Manifests) -> Iterator[str]:
         for model, result in zip(models, table.results, strict=True):
             if result.system != CHANCE:
                 cells[model if models.count(model) == 1 else result.system] = " / ".join(
-                    f"{result.values[name].mean():.3f}"
+                    f"{result.values[name].mean():.{decimals(table, name)}f}"
                     + "†"
                     * (result is not floor and not _beats(result.values[name], floor.values[name], name))
                     for name in _VECTOR_MEASURES
@@ -124,8 +124,8 @@ def _multilingual(tables: Sequence[Table], manifests: Manifests) -> Iterator[str
                 row = {"model": model, "target": table.task.target, "language": table.task.lang}
                 for name in _VECTOR_MEASURES:
                     first, second = one.values[name], many.values[name]
-                    p = metrics.paired_test(first, second).p
-                    row[name] = f"{first.mean():.3f} / {second.mean():.3f} ({_p(p)})"
+                    p, places = metrics.paired_test(first, second).p, decimals(table, name)
+                    row[name] = f"{first.mean():.{places}f} / {second.mean():.{places}f} ({_p(p)})"
                 rows.append(row)
     if rows:
         yield "## Monolingual against multilingual"
@@ -152,7 +152,7 @@ def _paired(table: Table) -> pd.DataFrame:
 
 
 def _p(p: float) -> str:
-    return f"p {p:.3f}" if p >= 0.001 else "p < 0.001"
+    return f"p {p:.3f}" if p >= 0.001 else f"p {p:.4f}"
 
 
 def _section(number: int, table: Table, tests: pd.DataFrame, folder: Path) -> Iterator[str]:
@@ -167,7 +167,7 @@ def _section(number: int, table: Table, tests: pd.DataFrame, folder: Path) -> It
     pairs: dict[tuple[str, str], dict[str, str]] = {}
     for first, second, measure, difference, _, _, p, _ in tests.to_numpy():
         row = pairs.setdefault((first, second), {"first": first, "second": second})
-        row[measure] = f"{difference:+.3f} ({_p(p)})"
+        row[measure] = f"{difference:+.{decimals(table, measure)}f} ({_p(p)})"
     if pairs:
         yield "Paired tests, first minus second. Lower is better for MSE and rank."
         yield markdown(pd.DataFrame(pairs.values()))
