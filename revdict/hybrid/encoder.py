@@ -1,0 +1,68 @@
+"""The sentence encoder at run time: ONNX Runtime over the arrays that `export.py` makes."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+import numpy as np
+import onnxruntime
+
+from revdict.preprocessing.arrays import Array, Arrays, unit
+from revdict.preprocessing.pretrained import compile_tokenizer
+
+MAX_TOKENS = 256
+MAX_SENSE_TOKENS = 64
+_BATCH_TOKENS = 384  # larger batches fall out of the processor's cache
+
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
+
+
+def on_all_cores(work: Callable[[_Job], _Result], jobs: Sequence[_Job]) -> list[_Result]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if min(cores, len(jobs)) < 2:
+        return [work(job) for job in jobs]
+    from concurrent.futures import ThreadPoolExecutor
+
+    with ThreadPoolExecutor(cores) as pool:
+        return list(pool.map(work, jobs))
+
+
+class Encoder:
+    def __init__(self, arrays: Arrays) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # whole batches run side by side, which wastes less
+        options.log_severity_level = 3
+        options.add_session_config_entry("session.x64quantprecision", "1")  # no overflow without VNNI
+        self._session = onnxruntime.InferenceSession(
+            arrays["model"].tobytes(), options, providers=["CPUExecutionProvider"]
+        )
+        self._tokenizer = compile_tokenizer(arrays["tokenizer"].tobytes().decode(), MAX_TOKENS)
+        self._tokens, self._positions = arrays["tokens"], arrays["positions"]
+        self.size: int = self._tokens.shape[1]
+
+    def tokenize(self, text: str, limit: int = MAX_TOKENS) -> list[int]:
+        """Token ids, cut to `limit` with the closing token kept."""
+        ids = self._tokenizer.encode(text, encode_special_tokens=True).ids
+        return ids if len(ids) <= limit else [*ids[: limit - 1], ids[-1]]
+
+    def encode(self, texts: Sequence[str], limit: int = MAX_TOKENS) -> Array:
+        """A unit vector for each text. Texts of one length share a batch, so nothing is padded."""
+        ids = [self.tokenize(text, limit) for text in texts]
+        by_length = defaultdict(list)
+        for i, tokens in enumerate(ids):
+            by_length[len(tokens)].append(i)
+        batches = []
+        for length, places in by_length.items():
+            step = max(1, _BATCH_TOKENS // length)
+            batches += [places[i : i + step] for i in range(0, len(places), step)]
+        vectors = np.empty((len(texts), self.size), np.float32)
+
+        def run(places: list[int]) -> None:
+            tokens = np.array([ids[i] for i in places])
+            embedded = self._tokens[tokens] + self._positions[: tokens.shape[1]]
+            vectors[places] = self._session.run(None, {"embedded": embedded})[0]
+
+        on_all_cores(run, batches)
+        return unit(vectors)

@@ -1,0 +1,71 @@
+"""Families of words that are inflections or spellings of one another. Results show one of each."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from revdict.preprocessing.arrays import Array
+from revdict.preprocessing.lemmatizers import Simplemma
+from revdict.preprocessing.tables import Tables
+from revdict.preprocessing.text import TOKEN, fold
+
+_SAME_SOUND = [("ught", "ft"), ("ough", "ow"), ("ph", "f"), ("ce$", "se"), ("[kq]", "c"), ("z", "s")]
+_SOUNDS = [(re.compile(letters), sound) for letters, sound in _SAME_SOUND]
+_VOWELS, _DOUBLES = re.compile("[aeiouyh]"), re.compile(r"(\D)\1")
+_SHARED_SENSES = 0.6
+
+
+def word_families(tables: Tables) -> Array:
+    """For each word, a number that it shares with its variants only."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    words = list(tables.words)
+    links = [*_joined(words), *_inflections(tables, words), *_spellings(tables, words)]
+    first, second = np.array(links, np.int32).reshape(-1, 2).T
+    graph = coo_array((np.ones(len(links), bool), (first, second)), shape=(len(words), len(words)))
+    return connected_components(graph, directed=False)[1]
+
+
+def _joined(words: list[str]) -> Iterator[tuple[int, int]]:
+    """ice cream, ice-cream, icecream."""
+    first: dict[str, int] = {}
+    for i, word in enumerate(words):
+        if (other := first.setdefault(word.replace(" ", "").replace("-", ""), i)) != i:
+            yield i, other
+
+
+def _inflections(tables: Tables, words: list[str]) -> Iterator[tuple[int, int]]:
+    """glasses and glass; not tired and tire, since inflecting a word keeps its part of speech."""
+    kinds = np.zeros(len(words), np.uint8)
+    np.bitwise_or.at(kinds, tables.entry_word, 1 << tables.sense_pos[tables.entry_sense])
+    ids, lemmatizer = {word: i for i, word in enumerate(words)}, Simplemma(tables.lang)
+    for i, word in enumerate(words):
+        head, space, last = word.rpartition(" ")
+        if TOKEN.fullmatch(last) and (tables.word_zipf[i] or last.endswith("s")):
+            other = ids.get(head + space + lemmatizer.lemma(last), i)
+            if other != i and kinds[i] & kinds[other]:
+                yield i, other
+
+
+def _spellings(tables: Tables, words: list[str]) -> Iterator[tuple[int, int]]:
+    """colour and color: synonyms that sound alike and share most senses, as flip and flap don't."""
+    for sense in np.flatnonzero(tables.sense_words.lengths() > 1).tolist():
+        first: dict[str, int] = {}
+        for word in tables.sense_words.row(sense).tolist():
+            other = first.setdefault(_skeleton(words[word], tables.lang), word)
+            if other != word:
+                senses = [tables.entry_sense[tables.word_entries.row(w)] for w in (word, other)]
+                own, others = (set(s[tables.sense_source[s] == tables.sense_source[sense]]) for s in senses)
+                if len(own & others) >= _SHARED_SENSES * min(len(own), len(others)):
+                    yield word, other
+
+
+def _skeleton(word: str, lang: str) -> str:
+    letters = "".join(TOKEN.findall(fold(word)))
+    if lang != "en":
+        return letters
+    for pattern, sound in _SOUNDS:
+        letters = pattern.sub(sound, letters)
+    return _DOUBLES.sub(r"\1", _VOWELS.sub("", letters))
