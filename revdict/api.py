@@ -13,7 +13,7 @@ import numpy as np
 from revdict.filters.options import FilterOptions, Filters, read_filters, split_description
 from revdict.filters.sieve import Sieve
 from revdict.index import Index
-from revdict.matches import Answer, Match, explanation_of, matches_of, shown_entries
+from revdict.matches import Answer, Match, arranged, explanation_of, matches_of, shown_entries
 from revdict.methods import DEFAULT_METHOD, make_searcher
 from revdict.preprocessing.arrays import Array, best_first
 from revdict.preprocessing.errors import DescriptionError, RevdictError
@@ -59,8 +59,8 @@ class ReverseDictionary:
     ) -> list[Match]:
         """The `k` words that pass the filters and fit the description best, best first.
 
-        Filters: pos, pattern, length, syllables, rhymes, sounds_like and slurs. With one of them the
-        description may be empty, and the commonest words come first.
+        Filters: pos, pattern, starts_with, length, syllables, rhymes and sounds_like. With one of them the
+        description may be empty, and the commonest words come first. Also: slurs and order.
         """
         return self.answer(description, k, method, **filters).matches
 
@@ -162,6 +162,7 @@ class ReverseDictionary:
                 yield Answer(description, [], error=error)
                 continue
             hits = next(found) if query else best_allowed(self.sieve.merits(filters), k, allowed)
+            hits = arranged(tables, hits, filters.order)
             terms = query.terms if query else _NO_TERMS
             entries = shown_entries(tables, hits, terms, allowed.senses)
             reasons = (

@@ -9,6 +9,7 @@ from revdict.preprocessing.errors import DescriptionError
 from revdict.preprocessing.lexicon import PARTS_OF_SPEECH
 from revdict.preprocessing.ranking import Hits
 from revdict.preprocessing.tables import Tables
+from revdict.preprocessing.text import fold
 
 
 class Match(NamedTuple):
@@ -38,6 +39,22 @@ class Answer(NamedTuple):
         for match, explanation in zip(matches, self.explanations or (), strict=False):
             match["explanation"] = explanation._asdict()
         return {"query": self.query, "matches": matches} | ({"error": str(self.error)} if self.error else {})
+
+
+def arranged(tables: Tables, hits: Hits, order: str) -> Hits:
+    """The same hits in one of `filters.options.ORDERS`. Ties keep their places."""
+    if order == "relevance":
+        return hits
+    words = [fold(tables.words[word]) for word in hits.words.tolist()]
+    keys = {
+        "frequency": -tables.word_zipf[hits.words],
+        "alphabetical": np.array(words),
+        "length": np.array([len(word) for word in words]),
+    }
+    places = np.argsort(keys[order], kind="stable")
+    return Hits(
+        hits.words[places], hits.scores[places], None if hits.entries is None else hits.entries[places]
+    )
 
 
 def shown_entries(tables: Tables, hits: Hits, terms: Array, senses_allowed: Array) -> Array:

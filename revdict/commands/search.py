@@ -15,7 +15,7 @@ from revdict import __version__
 from revdict.api import MAX_K, ReverseDictionary
 from revdict.commands import Parser, run
 from revdict.commands.printing import print_answer
-from revdict.filters.options import FilterOptions, read_filters
+from revdict.filters.options import ORDERS, FilterOptions, read_filters
 from revdict.methods import DEFAULT_METHOD, METHODS
 from revdict.preprocessing.errors import RevdictError
 from revdict.preprocessing.progress import say
@@ -60,6 +60,7 @@ def _parser() -> Parser:
         default=DEFAULT_METHOD,
         help=f"{', '.join(METHODS)} or a run folder (default: %(default)s)",
     )
+    add("--order", choices=ORDERS, help=f"how to arrange those words (default: {ORDERS[0]})")
     add("--explain", action="store_true", help="show why each word matched")
     add("--json", action="store_true", help="print a line of JSON for each description")
     add("--batch", metavar="FILE", help="look up each line of FILE; - is standard input")
@@ -67,6 +68,7 @@ def _parser() -> Parser:
     add = parser.add_argument_group("filters, which also work without a description").add_argument
     add("--pos", action="append", help="noun, verb, adjective, adverb or other; several with commas")
     add("--pattern", help="* any run, ? a letter, @ a vowel, # a consonant: 'b*r'")
+    add("--starts-with", metavar="LETTERS", help="the first letter or letters")
     add("--length", metavar="N[-M]", help="how many letters: 5, 5-7 or 5-")
     add("--syllables", metavar="N[-M]", help="how many syllables (English)")
     add("--rhymes", metavar="WORD", help="rhymes with WORD (English)")

@@ -11,6 +11,7 @@ from revdict.preprocessing.text import TOKEN, fold
 MAX_PATTERN = 100  # characters, of a pattern or of a word to rhyme with or sound like
 MAX_STARS = 10
 WILDCARDS = frozenset("*?@#")
+ORDERS = ("relevance", "frequency", "alphabetical", "length")
 
 _POS = {name: name for name in PARTS_OF_SPEECH[1:]} | {
     "n": "noun", "v": "verb", "a": "adjective", "adj": "adjective", "r": "adverb", "adv": "adverb",
@@ -26,11 +27,13 @@ class FilterOptions(TypedDict, total=False):
 
     pos: str | Iterable[str] | None  # "noun", "noun,verb" or ["noun", "verb"]
     pattern: str | None  # "b*r", or with a meaning, "bl*:snow"
+    starts_with: str | None
     length: Span | None  # 5, "5-7", "5-", "-7" or (5, 7)
     syllables: Span | None
     rhymes: str | None
     sounds_like: str | None
     slurs: bool  # also show the senses that the dictionary labels as slurs
+    order: str | None  # one of ORDERS: how to arrange the k best words
 
 
 class Filters(NamedTuple):
@@ -43,11 +46,12 @@ class Filters(NamedTuple):
     rhymes: str = ""
     sounds_like: str = ""
     slurs: bool = False
+    order: str = ORDERS[0]
 
     @property
     def narrow(self) -> bool:
         """Whether they are enough to search by, without a description."""
-        return self != Filters(slurs=self.slurs)
+        return self != Filters(slurs=self.slurs, order=self.order)
 
     def matching(self, pattern: str) -> "Filters":
         """These filters and one more pattern."""
@@ -71,7 +75,12 @@ def read_filters(**options: Unpack[FilterOptions]) -> tuple[Filters, str]:
         rhymes=read_word("word to rhyme with", options.get("rhymes") or ""),
         sounds_like=read_word("word to sound like", options.get("sounds_like") or ""),
         slurs=bool(options.get("slurs")),
+        order=options.get("order") or ORDERS[0],
     )
+    if filters.order not in ORDERS:
+        raise RevdictError(f"There is no order {filters.order[:40]!r}. Use {', '.join(ORDERS)}.")
+    if start := _text("start", options.get("starts_with") or ""):
+        filters = filters.matching(f"{start}*")
     return filters.matching(pattern), meaning.strip()
 
 

@@ -1,6 +1,6 @@
 """Turns filters into masks over the words and senses of one index."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -20,6 +20,14 @@ if TYPE_CHECKING:
 _ABOVE_ANY_ZIPF = 10
 
 
+def favouring(merits: Array, groups: Sequence[Array]) -> Array:
+    """Merits under which each group of words comes before the next."""
+    raised = merits.copy()
+    for steps, words in enumerate(reversed(groups)):
+        raised[words] = merits[words] + steps * _ABOVE_ANY_ZIPF
+    return raised
+
+
 class Sieve:
     def __init__(self, index: Index) -> None:
         self._index = index
@@ -35,24 +43,24 @@ class Sieve:
 
         return Sounds(self._index)
 
+    def prepare(self) -> None:
+        """Builds now what the first use of each filter would."""
+        _ = self.spelling, self._index.tables.lang == "en" and self.sounds
+
     def allowed(self, filters: Filters) -> Allowed:
-        """The masks may be shared between calls: don't write to them."""
+        """Without a filter on the words themselves, equal filters give the same object. Don't write to it."""
         key = filters.pos, filters.slurs
         if key not in self._by_sense:
             self._by_sense[key] = self._sifted_senses(*key)
-        words, senses = self._by_sense[key]
+        allowed = self._by_sense[key]
         for mask in self._word_masks(filters):
-            words = words & mask
-        return Allowed(words, senses)
+            allowed = Allowed(allowed.words & mask, allowed.senses)
+        return allowed
 
     def merits(self, filters: Filters) -> Array:
         """How words rank without a description: the nearest in sound first, then the commonest."""
-        merits = self._index.tables.word_zipf
-        if filters.sounds_like:
-            zipf, merits = merits, merits.copy()
-            for nearness, words in enumerate(self.sounds.alike(filters.sounds_like)):
-                merits[words] = zipf[words] + nearness * _ABOVE_ANY_ZIPF
-        return merits
+        zipf = self._index.tables.word_zipf
+        return favouring(zipf, self.sounds.alike(filters.sounds_like)) if filters.sounds_like else zipf
 
     def mask(self, words: Array) -> Array:
         mask = np.zeros(len(self._index.tables.words), bool)

@@ -104,6 +104,10 @@ class Sounds:
         """The ways to say a word or phrase, the usual one first."""
         return _sounds_of(text, self._look_up)
 
+    def guess(self, text: str) -> Sequence[str]:
+        """Like `of`, but a word that CMUdict lacks is read from its spelling."""
+        return _sounds_of(text, lambda part: self._look_up(part) or _guessed(part))
+
     def with_syllables(self, low: int, high: int) -> Array:
         """A mask of the words that can be said in `low` to `high` syllables."""
         wanted = sum(1 << count for count in range(low, min(high, _MOST_SYLLABLES) + 1))
@@ -124,13 +128,13 @@ class Sounds:
         return self._others(text, self._under("outline", map(_outline, self.of(text))))
 
     def alike(self, text: str) -> list[Array]:
-        """Words that differ in their vowels only, in one phoneme, and not at all. `text` may be made up."""
-        sounds = self.of(text) or _sounds_of(text, lambda part: self._look_up(part) or _guessed(part))
+        """Words that sound the same, then those a phoneme away, then those with other vowels."""
+        sounds = self.guess(text)
         plain = [_plain(sound) for sound in sounds]
         return [
-            self._under("outline", map(_outline, sounds)),
-            self._under("plain", _one_edit_away(plain[0], VOWELS + CONSONANTS) if plain else ()),
             self._under("plain", plain),
+            self._under("plain", _one_edit_away(plain[0], VOWELS + CONSONANTS) if plain else ()),
+            self._under("outline", map(_outline, sounds)),
         ]
 
     def _look_up(self, word: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""The web server: the page, the JSON API, and Datamuse's API."""
