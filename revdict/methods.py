@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from zlib import crc32
 
 from revdict.graph.links import Links
 from revdict.index import Index
@@ -58,17 +59,70 @@ def _graph(name: str, depth: int | None, index: Index) -> Searcher:
     return GraphSearcher(index.tables, GRAPHS[name](index), depth)
 
 
+def _weighted(index: Index) -> Searcher:
+    from revdict.graph.weighted import WeightedGraph, load_weights
+
+    weights = load_weights()
+
+    def build() -> Arrays:
+        from revdict.graph.walks import Walks
+        from revdict.graph.weighting import weighted_arrays
+
+        return weighted_arrays(Walks(index.tables), weights)
+
+    return WeightedGraph(index.tables, index.part(f"graph-weighted-1.{_checksum(weights)}", build), weights)
+
+
+def _word_vectors(file: Path | None, index: Index) -> Searcher:
+    """From a word2vec file, or else from skip-gram over the index's own glosses and examples."""
+    from revdict.graph.averaging import AveragedVectors, vector_arrays
+
+    tables = index.tables
+
+    def build() -> Arrays:
+        from revdict.preprocessing.splits import Splits
+        from revdict.training.options import DataOptions
+        from revdict.training.targets import pretrained, skip_gram
+
+        if file is None:
+            source, vectors = skip_gram(Splits(tables.lexicon(), [], []), DataOptions(tables.lang))
+        else:
+            source, vectors = pretrained(file, list(tables.words))
+        if not vectors:
+            raise RevdictError(
+                f"No word of the dictionary has a vector from {source}. "
+                "Name a word2vec file in its language, as in word-vectors:FILE."
+            )
+        return vector_arrays(tables, vectors)
+
+    name = "word-vectors-1"
+    if file is not None:
+        name = (
+            f"word-vectors-file-1.{_checksum(file.resolve(), file.stat().st_size, file.stat().st_mtime_ns)}"
+        )
+    return AveragedVectors(tables, index.part(name, build))
+
+
+def _checksum(*inputs: object) -> str:
+    """For the version of a part, so that it is built again when its inputs change."""
+    return f"{crc32(ascii(inputs).encode()):08x}"
+
+
 METHODS: dict[str, Callable[[Index], Searcher]] = {
     "hybrid": _hybrid,
     "bm25": _bm25,
     **{name: partial(_graph, name, None) for name in GRAPHS},
+    "graph-weighted": _weighted,
+    "word-vectors": partial(_word_vectors, None),
 }
 
 
 def _maker(method: str) -> Callable[[Index], Searcher] | None:
-    name, _, depth = method.partition(":")
-    if name in GRAPHS and re.fullmatch(r"[1-9][0-9]{0,8}", depth):
-        return partial(_graph, name, int(depth))
+    name, _, setting = method.partition(":")
+    if name in GRAPHS and re.fullmatch(r"[1-9][0-9]{0,8}", setting):
+        return partial(_graph, name, int(setting))
+    if name == "word-vectors" and setting:
+        return partial(_word_vectors, Path(setting).expanduser())
     return METHODS.get(method)
 
 

@@ -1,0 +1,141 @@
+"""The weighted graph. NumPy only.
+
+Each term of a description starts its own walk, as in personalised PageRank but cut short: to senses
+directly, and through the term's nearest neighbours. A sense's evidence is the sum over
+the terms of the log of what reaches it, so it must be near all of them and not merely near one hub.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from revdict.preprocessing.arrays import Array, Arrays, Ragged, best_first
+from revdict.preprocessing.query import Query
+from revdict.preprocessing.ranking import Allowed, Hits, Searcher
+from revdict.preprocessing.tables import Tables
+from revdict.preprocessing.text import TOKEN, fold
+
+Weights = dict[str, dict[str, float]]
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+TERM_TRAITS = ("constant", "commonness", "hub", "in examples", "noun", "verb", "first", "terms")
+# A term adds `say * log(1 + gain * strength)`. The log of each of these is linear in the term's traits.
+TERM_SETTINGS = ("say", "gain")
+_LINKS_PER_STRENGTH = 20_000  # how many of a neighbour's links are followed, strongest first
+
+
+def load_weights() -> Weights:
+    return json.loads(WEIGHTS_FILE.read_bytes())
+
+
+def opening(text: str) -> str:
+    """The first token, folded. It hints at the part of speech: "to", "a", "having"."""
+    token = TOKEN.search(text)
+    return fold(token[0]) if token else ""
+
+
+class _Links(NamedTuple):
+    targets: Ragged  # strongest first
+    strengths: Array
+
+    def row(self, term: int) -> tuple[Array, Array]:
+        span = slice(*self.targets.starts[term : term + 2])
+        return self.targets.values[span], self.strengths[span]
+
+
+class WeightedGraph(Searcher):
+    """Searches what `weighting.weighted_arrays` built with the same `weights`. Scores are log odds."""
+
+    def __init__(self, tables: Tables, arrays: Arrays, weights: Weights) -> None:
+        self._tables, self._arrays, self._weights = tables, arrays, weights["description"]
+        self._senses, self._terms = (
+            _Links(Ragged.stored(arrays, name), arrays[f"{name}.strengths"]) for name in ("senses", "terms")
+        )
+        self._parts = Ragged.stored(arrays, "parts")
+        self._settings = np.array([[weights[name][trait] for trait in TERM_TRAITS] for name in TERM_SETTINGS])
+
+    def scores(self, queries: Sequence[Query], allowed: Allowed | None = None) -> Iterator[Array]:
+        for query in queries:
+            yield self._by_word(self.entry_scores(query, allowed))
+
+    def top(self, queries: Sequence[Query], k: int, allowed: Allowed | None = None) -> Iterator[Hits]:
+        for query in queries:
+            by_entry = self.entry_scores(query, allowed)
+            scores = self._by_word(by_entry)
+            words = best_first(scores if allowed is None else np.where(allowed.words, scores, -np.inf), k)
+            rows = map(self._tables.word_entries.row, words.tolist())
+            yield Hits(
+                words, scores[words], np.array([row[by_entry[row].argmax()] for row in rows], np.int32)
+            )
+
+    def word_scores(self, query: Query, words: Array) -> Array:
+        """The scores of these words alone, which is quicker than `scores`."""
+        places, counts = self._tables.word_entries.spans(words)
+        by_entry = self.entry_scores(query, entries=self._tables.word_entries.values[places])
+        return np.logaddexp.reduceat(by_entry, np.cumsum(counts) - counts)
+
+    def entry_scores(
+        self, query: Query, allowed: Allowed | None = None, entries: Array | slice = slice(None)
+    ) -> Array:
+        """The score of each word in each sense; -inf where no walk arrives, and for the query's own words."""
+        tables = self._tables
+        senses, words = tables.entry_sense[entries], tables.entry_word[entries]
+        scores = self.sense_scores(query).take(senses)
+        unreached = scores == 0
+        if allowed is not None:
+            unreached |= ~allowed.senses.take(senses)
+
+        by_word = np.zeros(len(tables.words), np.float32)
+        by_word[self.echoes(query)] = self._weights["echo"]
+        own = tables.term_word[query.terms]
+        by_word[own[own >= 0]] = -np.inf
+        by_pos = self._weights["opening"] * self.opening_odds(query)
+        scores += (
+            self._arrays["priors"][entries] + by_word.take(words) + by_pos.take(tables.sense_pos.take(senses))
+        )
+        np.putmask(scores, unreached, -np.inf)
+        return scores
+
+    def sense_scores(self, query: Query) -> Array:
+        """The evidence for every sense, without any prior; 0 where no walk arrives."""
+        (starts, senses), strengths = self._senses
+        scores = np.zeros(len(self._tables.glosses), np.float32)
+        settings = np.exp(self.term_traits(query) @ self._settings.T).astype(np.float32)
+        for term, (say, gain) in zip(query.terms.tolist(), settings, strict=True):
+            neighbours, nearness = self._terms.row(term)
+            first = starts[neighbours]
+            followed = np.minimum(
+                starts[neighbours + 1] - first, (_LINKS_PER_STRENGTH * nearness).astype(int)
+            )
+            links = (first - np.cumsum(followed) + followed).repeat(followed) + np.arange(followed.sum())
+            reached = np.zeros_like(scores)
+            direct, strength = self._senses.row(term)
+            reached[direct] = strength
+            np.add.at(reached, senses.take(links), strengths.take(links) * nearness.repeat(followed))
+            scores += say * np.log(1 + gain * reached)
+        return scores
+
+    def term_traits(self, query: Query) -> Array:
+        """A row of TERM_TRAITS for each term."""
+        count = len(query.terms)
+        length = np.full(count, np.log(max(count, 1) / 4))
+        return np.column_stack([self._arrays["term_traits"][query.terms], np.arange(count) == 0, length])
+
+    def echoes(self, query: Query) -> Array:
+        """The words that have one of the query's terms in them, as "bus stop" has "stop"."""
+        return self._parts.take(query.terms)
+
+    def opening_odds(self, query: Query) -> Array:
+        """The log of how much likelier each part of speech is for a gloss that opens as the query does."""
+        odds = self._arrays["opening_odds"]
+        return odds[self._arrays["openings"] == self._tables.forms.find(opening(query.text))].sum(axis=0)
+
+    def _by_word(self, by_entry: Array) -> Array:
+        """A word's odds are the sum of its senses'."""
+        best = by_entry.max(initial=0)
+        odds = np.bincount(self._tables.entry_word, np.exp(by_entry - np.float64(best)))
+        with np.errstate(divide="ignore"):
+            return (np.log(odds) + best).astype(np.float32)
