@@ -8,6 +8,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
 from revdict import __version__
 from revdict.preprocessing.errors import RevdictError
@@ -28,7 +29,6 @@ def create_app(settings: Settings) -> FastAPI:
         docs_url=None,  # FastAPI's own pages load their scripts from other sites
         redoc_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},  # traces would hold descriptions
-        max_body_size=MAX_BODY,
         exception_handlers=dict.fromkeys([RevdictError, RequestValidationError, HTTPException], refusal),
     )
     app.state.library = Library(settings)
@@ -38,6 +38,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_route("/docs", lambda _: FileResponse(_PAGE / "docs.html"), include_in_schema=False)
     app.mount("/page", StaticFiles(directory=_PAGE))
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
+    app.add_middleware(RequestBodyLimitMiddleware, MAX_BODY)  # for a body of undeclared length
     app.add_middleware(Guard, settings)
     if settings.origins:
         app.add_middleware(CORSMiddleware, allow_origins=settings.origins, allow_methods=["GET", "POST"])
