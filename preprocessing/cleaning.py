@@ -16,7 +16,7 @@ MAX_WORD = 200  # characters
 MAX_GLOSS = 20_000
 SYNSET_ID = re.compile(r"\d{8}-[nvasr]$")
 
-_MAY_HAVE_MARKUP = re.compile(r"[<&\[{]|''|\*\*|\(\s*\)| [,.]")
+_MAY_HAVE_MARKUP = re.compile(r"[<&\[{#◆]|''|\*\*|\(\s*\)| [,.]")
 _WORD_MARKUP = re.compile(r"</\w+>|&#?\w+;|\[\[|''")
 _TAGS = "a|b|i|u|em|strong|span|small|big|sub|sup|font|abbr|code|tt|math|chem|nowiki|cite|q|s"
 _INLINE_TAG = re.compile(rf"</?(?:{_TAGS})(?: \w+=[^<>]*)?>", re.IGNORECASE)
@@ -34,6 +34,7 @@ _MARKUP = [
             r" \[(?:\d{1,2}\.?,? ?)+\](?!\w)|(?:^| )\(\s*\)",
             "",
         ),  # references to numbered senses; emptied brackets
+        (r" ?◆.*|(?: #)+$", ""),  # what Russian Wiktionary leaves of examples and empty senses
         (r" (?=[,.](?: |$))", ""),
     )
 ]

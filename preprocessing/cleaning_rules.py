@@ -4,8 +4,9 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+_ARTICLE = r"(?:the|an?|la|le|les|une?|el|los|las|una|il|lo|uno) \w"
 # What a pointer points at: a few words, then the end or a remark.
-_TARGET = r"[^\s.,;:(]+(?: [^\s.,;:(]+){0,4}\s*(?:$|[.,;:(])"
+_TARGET = rf"(?!{_ARTICLE})[^\s.,;:(]+(?: [^\s.,;:(]+){{0,4}}\s*(?:$|[.,;:(])"
 
 
 def _run(words: str) -> str:
@@ -24,9 +25,9 @@ _EN = _run(
 
 _FORMS = {
     "en": (
-        rf"{_EN}(?:plural|singular|participle|tense|gerund|comparative|superlative|inflection|indicative"
-        r"|subjunctive|imperative|preterite|simple past|(?:mis)?spelling|misconstruction|romanization)"
-        rf"(?: form| degree)? of {_TARGET}"
+        rf"(?!indicative of){_EN}(?:plural|singular|participle|tense|gerund|comparative|superlative"
+        r"|inflection|indicative|subjunctive|imperative|preterite|simple past|(?:mis)?spelling"
+        rf"|misconstruction|romanization)(?: form| degree)? of {_TARGET}"
         rf"|(?!form){_EN}(?:form|typography|capitalization) of {_TARGET}"
         rf"|(?:(?:alt|imp|p|pr|pl|vb|n|a|obs|sing|3d|2d|pers|pres|compar|superl)\.[ ,&]*)+of {_TARGET}"
         r"|of (?-i:[A-Z])[\w'-]*$"
@@ -85,16 +86,17 @@ _PLACES = {
     "en": r"(?:an?|the) (?:[\w-]+,? ){0,3}(?:city|town|township|village|hamlet|community|municipality|commune"
     r"|parish|suburb|locality|county|borough|river|place|neighbou?rhood|settlement|barangay|district)"
     r"(?: (?:and|or) [\w -]{1,30}?)?,? (?:in|of|on|near|located)\b",
-    "fr": r"(?:ancien(?:ne)? |petite? )?(?:commune|ville|village|hameau|paroisse|municipalité|canton|section"
-    r"|lieu-dit|localité|quartier|rivière|ruisseau|district|comté|arrondissement|bourg|communauté|census)\b"
+    "fr": r"(?:ancien(?:ne)? |petite? )?(?:commune|ville|village|hameau|paroisse|municipalité|canton"
+    r"|section|lieu-dit|localité|quartier|rivière|ruisseau|affluent|district|comté|arrondissement|bourg)\b"
     r"|ancien nom d.{0,60}(?:commune|ville)",
-    "es": r"(?:municipio|ciudad|localidad|pueblo|comuna|aldea|río|villa|parroquia|población) (?:de|del|en|y)\b",
+    "es": r"(?:municipio|ciudad|localidad|pueblo|comuna|aldea|río|villa|parroquia|población) (?:del?|en|y)\b",
     "it": r"(?:comune|città|frazione|località|fiume|paese) (?:italian[oa]|d|in\b)",
     "ru": r"(?:название )?(?:рек[аи]|города?|село|деревня|пос[её]лок|озеро|коммуна)(?: во?| на|,) ",
 }
 _INHABITANTS = {
     "fr": r"(?:habitante?s?|relati(?:f|ve)|qui concerne) .{1,90}?,? (?:une |ancienne )?"
-    r"(?:commune|municipalité|village|ville|hameau)\b(?:,| française| d| situé| canadienne| belge| suisse)",
+    r"(?:commune|municipalité|village|ville|hameau)\b(?:,| française| d| situé| canadienne| belge| suisse)"
+    r"|habitante?(?: ou \w+)? (?:de |du |des |d['’])(?:l[ae]s? |l['’])?(?-i:[A-ZÉÎ])",
     "es": r"(?:originario|natural|persona originaria)\b.{0,30} de (?-i:[A-ZÁÉÍÓÚ]).{1,60}, "
     r"(?:municipio|en la provincia)",
 }

@@ -29,7 +29,7 @@ _USAGE_WORDS = frozenset(fold(_USAGE).split())
 _ABOUT = re.compile(r"(?:\w+ly )?(?:of|said of|de|del|dicho de|dícese|detto di|di)\b")
 _LEADING = re.compile(r"[(\[]((?:[^()\[\]]|\([^()]*\)){0,200})[)\]][\s:,.]*")
 _TRAILING = re.compile(r"\s*[(\[]([^()\[\]]{1,40})[)\]]\.?$")
-_ABBREVIATED = re.compile(r"([а-яё]{3,10}|[Ff]ig|[Oo]bs|[Cc]olloq|spreg|volg|fam|lett|desus)\.[,:]*\s+")
+_ABBREVIATED = re.compile(r"([а-яё]{3,10}|[Ff]ig|[Oo]bs|[Cc]olloq|spreg|volg|fam|lett|desus)\.[,:]*(?:\s+|$)")
 
 
 def split_labels(gloss: str) -> tuple[str, tuple[str, ...]]:
@@ -39,7 +39,7 @@ def split_labels(gloss: str) -> tuple[str, tuple[str, ...]]:
     abbreviations, start = "", 0
     while match := _LEADING.match(gloss, start) or _ABBREVIATED.match(gloss, start):
         usage, others = _sort(match[1])
-        if others and not usage and gloss[match.end() - 1] != " ":
+        if others and not usage and match.re is _LEADING and match[0][-1] != " ":
             break  # a formula, such as (CH3)2CO
         if match.re is _LEADING:
             subjects += others

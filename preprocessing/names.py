@@ -19,15 +19,18 @@ def flood_of_names(senses: Mapping[int, Sense], lang: str) -> set[int]:
     patterns = rules(lang)
     names: set[int] = set()
     places: set[int] = set()
+    inhabitants: set[int] = set()
     for i, sense in senses.items():
         if not SYNSET_ID.search(sense.id):  # a wordnet's names were chosen as worth knowing
             gloss, proper = sense.gloss, not sense.words[0].islower()
             gloss = without_labels(gloss) if gloss.startswith("(") else gloss
-            if patterns.inhabitant.match(gloss) or (proper and patterns.person.match(gloss)):
+            if proper and patterns.person.match(gloss):
                 names.add(i)
+            elif patterns.inhabitant.match(gloss):
+                inhabitants.add(i)
             elif proper and patterns.place.match(gloss):
                 places.add(i)
-    if len(names) + len(places) <= FLOOD:
+    if len(names) + len(places) + len(inhabitants) <= FLOOD:
         return set()
     from revdict.preprocessing.frequencies import token_frequencies
 
@@ -39,4 +42,4 @@ def flood_of_names(senses: Mapping[int, Sense], lang: str) -> set[int]:
         famous = len(parts) == 1 and zipf.get(parts[0], 0) >= _WELL_KNOWN and parts[0] not in common
         if not (famous or _CAPITAL_CITY.search(senses[i].gloss)):
             names.add(i)
-    return names
+    return names | {i for i in inhabitants if zipf.get(normalize(senses[i].words[0]), 0) < _WELL_KNOWN}

@@ -62,7 +62,7 @@ _UNMARKED_STARTS = tuple(_UNMARKED)
 
 
 def slur_labels(words: Sequence[str], gloss: str, labels: Sequence[str]) -> tuple[str, ...]:
-    """SLUR if the sense is one; otherwise `slur_label(word)` for any word that is one among ordinary words."""
+    """SLUR if the sense is one; else `slur_label(word)` for any word that is one among ordinary words."""
     if any(_LABEL.search(label) and not _HEDGED.match(label) for label in labels):
         return (SLUR,)
     if _HINT.search(gloss) and (

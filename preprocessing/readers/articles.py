@@ -17,10 +17,14 @@ _RESPELLED = re.compile(
     r"(?:^|(?<=[\\)], )|(?<=\\ )|(?<=\) ))([^\\\n,()]{1,60}?)\s+\\[^\\]{0,80}\\", re.MULTILINE
 )
 _BRACKETS = r"\((?:[^()]|\([^()]*\))*+\)|\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*+\])*+\]"
-_GRAMMAR = r"(?:(?:[nvtiasmfp]|pl|pr|vb|adj|adv|imp|prep|prép|conj|interj|pron|sing|réfl|part|loc)\.[ ,&]*)+"
-_HEAD = re.compile(rf"(?:[\s,;.]|(?:{_BRACKETS})|/[^/\n]{{1,60}}/|(?P<pos>{_GRAMMAR})|passé\.|pl\. \S+)*")
+_GRAMMAR = (
+    r"(?:(?:[nvtiasmfp]|pl|pr|prop|vb|adj|adv|imp|prep|prép|conj|interj|pron|sing|réfl|part|loc)\.[ ,&]*)+"
+)
+_HEAD = re.compile(rf"(?:[\s,;.]|(?:{_BRACKETS})|/[^/\n]{{1,60}}/|pl\. [A-Z]\S+|{_GRAMMAR}|passé\.)*")
 _NUMBER = re.compile(r"^[ \t]{0,8}(?:\d{1,2}(?:[.)]\s|°)|•)\s*", re.MULTILINE)
-_NOT_DEFINITION = re.compile(r"\n[ \t]*\n|\n\s*(?:Syn|Note|Usage):|[;,:] as,|\s\"[A-Z]|\s--[A-Z0-9]")
+_NOT_DEFINITION = re.compile(
+    r"\n[ \t]*\n|\n\s*(?:Syn|Note|Usage):|[;,:] as,|\s\"[A-Z]|\s--(?:[A-Z0-9]| \w+[*`\"])"
+)
 _ACCENT_CODE = re.compile(r"\[[\"'`^=~.,-]?([a-zA-Z]{1,2})\^?\]")
 
 
@@ -64,4 +68,5 @@ def _run_on(phrase: str, text: str) -> Iterator[Sense]:
 
 def _definition(passage: str) -> str:
     text = _NOT_DEFINITION.split(passage.strip(), maxsplit=1)[0]
+    text = text.removeprefix("1 ").replace("[R.]", "[rare]")
     return " ".join(_ACCENT_CODE.sub(r"\1", text).split())

@@ -16,7 +16,12 @@ from revdict.preprocessing.errors import RevdictError
 
 MAX_LINE = 16_000_000  # characters
 
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_OPENERS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".dz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
 BROKEN_STREAM = (EOFError, OSError, lzma.LZMAError, zlib.error)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
@@ -43,6 +48,8 @@ def open_bytes(path: Path, line: Callable[[], int]) -> Iterator[Any]:
         try:
             yield binary
         except BROKEN_STREAM as error:
+            if getattr(error, "errno", None):  # the disk's fault, not the file's
+                raise
             raise fault(path, line(), f"the file is cut off or damaged ({error}). Get it again.") from error
 
 

@@ -27,7 +27,7 @@ def read_rows(path: Path, lang: str, options: ReadOptions) -> Rows:
         return _read_archive(path, lang, options)
     if suffix in FORMATS:
         return read_articles(path, lang)
-    if suffix in (".dict", ".dz", ".idx"):
+    if suffix in (".dict", ".idx"):
         raise RevdictError(f"{path} is one part of a dictionary. Name the .ifo or .index file beside it.")
     if suffix in (".xls", ".ods", ".numbers"):
         raise RevdictError(f"{path} is in a spreadsheet format that can't be read. Save it as .xlsx or CSV.")

@@ -40,7 +40,7 @@ def json_entries(
 
 
 def _is_json_lines(path: Path, encoding: str) -> bool:
-    """Whether the first line is a whole object, and the file's name or a second line says that more follow."""
+    """Whether the first line is a whole object, and the name or a second line says that more follow."""
     top = list(islice((text for _, text in pieces(path, encoding, MAX_LINE) if not text.isspace()), 2))
     named = plain_name(path).suffix.lower() in (".jsonl", ".ndjson")
     if top[0].lstrip().startswith("{") and (named or (len(top) > 1 and top[0].endswith("\n"))):

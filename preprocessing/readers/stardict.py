@@ -2,18 +2,23 @@
 
 import logging
 import re
+import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from revdict.preprocessing.errors import RevdictError, require_extra
 from revdict.preprocessing.lexicon import Sense
 from revdict.preprocessing.readers import Dropped, Rows
 from revdict.preprocessing.readers.articles import article_senses
+from revdict.preprocessing.readers.files import open_bytes, plain_name
 from revdict.preprocessing.text import fold
 
 FORMATS = {".ifo": "Stardict", ".index": "DictOrg"}
+_READABLE = 0.99  # the share of listed entries that a whole dictionary has text for
 _MID_SENTENCE = re.compile(r"(?<=[a-zà-ÿ] )[^\W\d]+")
 
 
@@ -42,18 +47,33 @@ def _entries(path: Path) -> Iterator[tuple[str, str]]:
     Glossary.init()
     glossary = Glossary()
     number = 0
-    try:
-        glossary.directRead(str(path), formatName=FORMATS[path.suffix.lower()])
-        for entry in glossary:
-            number += 1
-            if not entry.isData():
-                yield entry.l_term[0], entry.defi
-    except Exception as error:  # its readers let through whatever a damaged file causes
-        raise RevdictError(
-            f"{path}, entry {number + 1}: the dictionary is cut off or lacks a file ({error}). Get it again."
-        ) from error
-    finally:
-        glossary.cleanup()
+    with _decompressed(path) as copy:
+        try:
+            glossary.directRead(str(copy), formatName=FORMATS[path.suffix.lower()])
+            listed = len(glossary)
+            for entry in glossary:
+                if not entry.isData():
+                    number += 1
+                    yield entry.l_term[0], entry.defi
+            if number < listed * _READABLE:  # it skips what lies past the end of the file
+                raise EOFError(f"its index lists {listed:,} entries")
+        except Exception as error:  # its readers let through whatever a damaged file causes
+            cause = str(error).replace(str(copy.parent), str(path.parent))
+            problem = f"the dictionary is cut off or lacks a file ({cause})"
+            raise RevdictError(f"{path}, entry {number + 1}: {problem}. Get it again.") from error
+        finally:
+            glossary.cleanup()
+
+
+@contextmanager
+def _decompressed(path: Path) -> Iterator[Path]:
+    """A plain copy of the dictionary. PyGlossary would decompress from the start at every backward seek."""
+    with TemporaryDirectory(prefix="revdict-") as folder:
+        for ending in (path.suffix, ".idx", ".idx.gz", ".dict", ".dict.dz"):
+            if (part := path.with_suffix(ending)).exists():
+                with open_bytes(part, lambda: 1) as binary, Path(folder, plain_name(part)).open("wb") as copy:
+                    shutil.copyfileobj(binary, copy)
+        yield Path(folder, path.name)
 
 
 def _in_natural_case(senses: Sequence[Sense]) -> Iterator[Sense]:
