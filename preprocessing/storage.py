@@ -1,5 +1,6 @@
 """Folders that appear whole or not at all, and arrays kept in them."""
 
+import errno
 import os
 import shutil
 import tempfile
@@ -45,6 +46,8 @@ def save_arrays(folder: Path, arrays: Arrays) -> None:
             np.save(file, array, allow_pickle=False)
             file.flush()
             os.fsync(file.fileno())
+            if os.fstat(file.fileno()).st_size < file.tell():  # NumPy misses a failure of its last write
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC), file.name)
 
 
 def map_arrays(folder: Path) -> dict[str, Array]:
