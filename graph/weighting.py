@@ -13,6 +13,7 @@ from revdict.preprocessing.tables import Tables
 
 # Terms in WordNet's glosses, about. In a smaller dictionary, a term that is used once is still a rare one.
 _FULL_SIZE = 750_000
+_EXAMPLES_PER_GLOSS = 0.2  # in terms, in WordNet, about
 _OPENING_DOUBT = 20  # glosses' worth of belief that an opening says nothing of the part of speech
 
 
@@ -86,9 +87,10 @@ def term_traits(walks: Walks) -> Array:
             tables.sense_pos[tables.entry_sense] == PARTS_OF_SPEECH.index(pos) for pos in ("noun", "verb")
         )
     ]
-    in_examples = np.log(
-        (np.bincount(tables.example_terms.values, minlength=len(walks.uses)) + 3) / (walks.uses + 3)
-    )
+    examples = np.bincount(tables.example_terms.values, minlength=len(walks.uses))
+    # Where a dictionary has few examples, a term's absence from them says little.
+    expected = walks.uses * min(1, examples.sum() / (_EXAMPLES_PER_GLOSS * walks.uses.sum() + 1))
+    in_examples = np.log((examples + 3) / (expected + 3))
     columns = [np.ones(len(commonness)), commonness / 2, np.maximum(commonness - 1, 0), in_examples, *shares]
     return np.column_stack(columns).astype(np.float32)
 

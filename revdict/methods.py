@@ -70,7 +70,7 @@ def _weighted(index: Index) -> Searcher:
 
         return weighted_arrays(Walks(index.tables), weights)
 
-    return WeightedGraph(index.tables, index.part(f"graph-weighted-1.{_checksum(weights)}", build), weights)
+    return WeightedGraph(index.tables, index.part(f"graph-weighted-2.{_checksum(weights)}", build), weights)
 
 
 def _word_vectors(file: Path | None, index: Index) -> Searcher:
