@@ -18,6 +18,7 @@ SYNSET_ID = re.compile(r"\d{8}-[nvasr]$")
 
 _MAY_HAVE_MARKUP = re.compile(r"[<&\[{#◆]|''|\*\*|\(\s*\)| [,.]")
 _WORD_MARKUP = re.compile(r"</\w+>|&#?\w+;|\[\[|''")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _TAGS = "a|b|i|u|em|strong|span|small|big|sub|sup|font|abbr|code|tt|math|chem|nowiki|cite|q|s"
 _INLINE_TAG = re.compile(rf"</?(?:{_TAGS})(?: \w+=[^<>]*)?>", re.IGNORECASE)
 _MARKUP = [
@@ -47,8 +48,8 @@ def gloss_key(gloss: str) -> str:
 
 
 def strip_markup(text: str) -> str:
-    """Tidy text without what HTML and wiki markup left in it."""
-    text = tidy(text)
+    """Tidy text without what HTML, wiki markup or a terminal left in it."""
+    text = tidy(_COLOUR_CODE.sub("", text) if "\x1b" in text else text)
     if not _MAY_HAVE_MARKUP.search(text):
         return text
     if "</" in text:  # a tag that nothing closes is being talked about

@@ -80,6 +80,7 @@ def test_definitions_that_only_look_like_clutter_stay_as_they_are(lang, gloss):
         ("разг. зоол. ко\u0301шка [1] ◆ пример", "зоол. кошка", ("разг",)),
         ("(Familier) Voiture.", "Voiture.", ("familier",)),
         ("H<sub>2</sub>O &amp; [[salt|salts]], ''mixed''<ref>p. 2</ref>", "H2O & salts, mixed", ()),
+        ("\x1b[32mA toy.\x1b[0m", "A toy.", ()),
         ("(ethnic slur) A person.", "A person.", ("ethnic slur", SLUR)),
         ("(sometimes offensive) A person.", "A person.", ("sometimes offensive",)),
     ],

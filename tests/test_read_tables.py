@@ -98,6 +98,7 @@ def test_stray_quotes_in_an_unquoted_tsv_swallow_no_rows(tmp_path_factory, gloss
         ("word,definition\ntea,a hot, brown drink\n", "line 2: the row has 3 cells"),
         ('word,definition\ntea,"a drink\nkite,a toy\n', "line 2: a quote is left open"),
         ("word,definition\ntea,a drink\nki", "line 3: the file ends in the middle of a row"),
+        ("word,pos,definition\ntea,n,a drink\nkite,n", "line 3: the file ends in the middle of a row"),
         ("foo,bar\ntea,a drink\n", "among 'foo', 'bar'. Name them with --word-column"),
         ("word,definition,Definition\ntea,a,b\n", "2 columns are called"),
     ],

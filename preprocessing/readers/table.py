@@ -77,15 +77,17 @@ def _read_text(path: Path, columns: Columns, encoding: str) -> Iterator[Record]:
         start, header = 0, _widest(splits[separator])
         if not columns.numbers():
             raise columns.unclear(path, *header)
-    body = _whole(path, chain((line for line in top if line[0] > start), rest), separator)
+    found = columns.find(header[1])
+    needed = max(found[role][0] for role in columns.required) if found else 1
+    body = _whole(path, chain((line for line in top if line[0] > start), rest), separator, needed)
     rows = _tab_rows(body) if separator == "\t" else _csv_rows(path, body, separator)
     yield from _records(path, header, rows, columns, separator)
 
 
-def _whole(path: Path, body: Iterable[Line], separator: str) -> Iterator[Line]:
-    """Refuses a last line that has neither a line end nor a second cell."""
+def _whole(path: Path, body: Iterable[Line], separator: str, needed: int) -> Iterator[Line]:
+    """Refuses a last line that lacks both its line end and some of the `needed` separators."""
     for number, text in body:
-        if not text.endswith(("\n", '"')) and separator not in text and not text.isspace():
+        if text[-1] != "\n" and '"' not in text and text.strip() and text.count(separator) < needed:
             raise fault(path, number, "the file ends in the middle of a row. Check whether it was cut off.")
         yield number, text
 
