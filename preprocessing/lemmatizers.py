@@ -1,6 +1,6 @@
 """Lemmatizers: text in, lower-case lemmas out, with punctuation dropped and function words kept."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from revdict.preprocessing.errors import RevdictError
@@ -37,14 +37,12 @@ class Simplemma:
     def lemmatize(self, texts: Sequence[str]) -> list[list[str]]:
         return [[self.lemma(token) for token in tokenize(text)] for text in texts]
 
-    def inflections(self, lemmas: Container[str]) -> dict[str, str]:
-        """Every lower-case form that the dictionary lists for these lemmas, with its lemma."""
+    def inflections(self) -> Iterator[tuple[str, str]]:
+        """Every lower-case form that the dictionary lists, with its lemma."""
         from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
 
         listed = DEFAULT_DICTIONARY_FACTORY.get_dictionary(self.lang)
-        return {
-            form: lemma for form in listed if (lemma := listed[form].lower()) in lemmas and form.islower()
-        }
+        return ((form, listed[form].lower()) for form in listed if form.islower())
 
 
 def model_input(lemmatizer: str | None, lang: str, texts: Sequence[str]) -> Sequence[str]:

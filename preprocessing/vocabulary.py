@@ -28,10 +28,12 @@ def lemma_table(tokens: Mapping[str, Counter[str]]) -> dict[str, str]:
     table: dict[str, str] = {}
     for lang, counts in tokens.items():
         lemmatizer = Simplemma(lang)
-        lemmas = {token: lemmatizer.lemma(token) for token in counts}
+        lemmas = {token: _undotted(lemmatizer.lemma(token)) for token in counts}
         for token, lemma in lemmas.items():
             seen[token] = max(seen.get(token, (0, "")), (counts[token], lemma))
-        table = lemmatizer.inflections(set(lemmas.values())) | table
+        wanted = set(lemmas.values())
+        listed = ((form, _undotted(lemma)) for form, lemma in lemmatizer.inflections())
+        table = {form: lemma for form, lemma in listed if lemma in wanted} | table
     table |= {lemma: lemma for _, lemma in seen.values()} | {
         token: lemma for token, (_, lemma) in seen.items()
     }
@@ -73,6 +75,11 @@ def learn_subwords(counts: Mapping[str, int], size: int) -> list[str]:
                 uses[pair] += change
                 heapq.heappush(queue, (-uses[pair], pair))
     return list(pieces)
+
+
+def _undotted(lemma: str) -> str:
+    """Russian writes ё or е at will, and simplemma gives either for forms of one word."""
+    return lemma.replace("ё", "е")
 
 
 def _joined(word: list[str], pair: tuple[str, str]) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from revdict.index import Index
-from revdict.preprocessing.arrays import Array
+from revdict.preprocessing.arrays import Array, unit
 from revdict.preprocessing.errors import RevdictError
 from revdict.preprocessing.query import Query
 from revdict.preprocessing.ranking import Allowed, Searcher
@@ -31,16 +31,12 @@ class RunSearcher(Searcher):
         places = self._tables.words.find_all(data.candidates)
         if (places < 0).all():
             raise RevdictError(f"The index has none of the words of {folder}. Choose another with --index.")
-        self._words, self._vectors = places[places >= 0], _unit(data.candidate_vectors[places >= 0])
+        self._words, self._vectors = places[places >= 0], unit(data.candidate_vectors[places >= 0])
 
     def scores(self, queries: Sequence[Query], allowed: Allowed | None = None) -> Iterator[Array]:
         raw = self._run.manifest["input"] == "characters"
         texts = [query.description if raw else query.text for query in queries]
-        for predicted in _unit(self._run.predict(texts, self._tables.lang)):
+        for predicted in unit(self._run.predict(texts, self._tables.lang)):
             scores = np.full(len(self._tables.words), -np.inf, np.float32)
             scores[self._words] = self._vectors @ predicted
             yield scores
-
-
-def _unit(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)

@@ -123,7 +123,7 @@ def _on_cluster(cells: Sequence[Cell], scheduler: str) -> Iterator[tuple[Cell, s
         client = Client(scheduler, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise RevdictError(
-            f"No Dask scheduler answers at {scheduler}. Start one with 'dask scheduler', or check the address."
+            f"No Dask scheduler answers at {scheduler}. Check it, or start one: dask scheduler"
         ) from error
     with client:
         if not client.nthreads():
