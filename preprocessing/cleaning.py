@@ -32,10 +32,10 @@ _MARKUP = [
         (r"\[\[(?:[^\[\]|]*\|)?([^\[\]]*)\]\]", r"\1"),
         (r"(?<!\w)('{2,5}|\*\*)(\w.{0,200}?)\1", r"\2"),
         (
-            r" \[(?:\d{1,2}\.?,? ?)+\](?!\w)|(?:^| )\(\s*\)",
+            r" \[(?:\d{1,2}(?!\d)\.?,? ?)++\](?!\w)|(?:^| )\(\s*\)",
             "",
         ),  # references to numbered senses; emptied brackets
-        (r" ?◆.*|(?: #)+$", ""),  # what Russian Wiktionary leaves of examples and empty senses
+        (r" ?◆.*|(?<! #)(?: #)++$", ""),  # what Russian Wiktionary leaves of examples and empty senses
         (r" (?=[,.](?: |$))", ""),
     )
 ]

@@ -63,6 +63,7 @@ def test_rows_that_define_nothing_are_dropped(lang, gloss, reason):
         ("en", "(of a US state) Having no coast."),
         ("en", "(CH3)2CO, a solvent."),
         ("en", "The <b> tag, or x < y in a[1] of max_len."),
+        ("en", f"The number [{'1' * 80}] or [1913]."),
         ("fr", "Variante de la belote à trois."),
         ("ru", "форма правления"),
     ],

@@ -2,6 +2,8 @@
 
 import gzip
 import shutil
+import tempfile
+import zipfile
 
 import pytest
 
@@ -97,6 +99,15 @@ def test_a_cut_off_database_or_archive_is_refused(write, tmp_path):
         read_sources([str(tmp_path / "dict.tar.gz")], "en")
     with pytest.raises(RevdictError, match=r"cut\.tar\.gz is empty, cut off"):
         read_sources([write("cut.tar.gz", (tmp_path / "dict.tar.gz").read_bytes()[:120])], "en")
+
+
+def test_an_archive_writes_nothing_outside_its_temporary_folder(tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    with zipfile.ZipFile(tmp_path / "words.zip", "w") as archive:
+        archive.writestr("../../words.csv", "word,definition\nkite,a toy\n")
+    assert read_sources([str(tmp_path / "words.zip")], "en").words == ["kite"]
+    assert set(tmp_path.rglob("*")) == {scratch, tmp_path / "words.zip"}
 
 
 def test_omw_sources_merge_their_lemmas_by_synset(write, wordnet, capsys):
