@@ -14,7 +14,7 @@ from revdict.filters.options import FilterOptions, Filters, read_filters, split_
 from revdict.filters.sieve import Sieve
 from revdict.index import Index
 from revdict.matches import Answer, Match, arranged, explanation_of, matches_of, shown_entries
-from revdict.methods import DEFAULT_METHOD, make_searcher
+from revdict.methods import DEFAULT_METHOD, is_method, make_searcher
 from revdict.preprocessing.arrays import Array, best_first
 from revdict.preprocessing.errors import DescriptionError, RevdictError
 from revdict.preprocessing.query import Query, parse_query
@@ -110,6 +110,8 @@ class ReverseDictionary:
         if not isinstance(k, Integral) or not 1 <= k <= most:
             raise RevdictError(f"k is {k!r}. Ask for 1 to {most:,} words{' with explanations' * explain}.")
         checked, meaning = read_filters(**filters)
+        if not is_method(fspath(method)):
+            self.searcher(method)  # a mistyped name is refused also when filters alone are searched by
         requests = (self._request(description, meaning, checked, method) for description in descriptions)
         return self._answers(requests, k, method, explain)
 

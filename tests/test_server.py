@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from benchmarks.server import expected_bodies, load
 from benchmarks.serving import serving
 from revdict import ReverseDictionary
+from revdict.bm25 import Bm25
 from revdict.cli import main
 from revdict.server.app import create_app
 from revdict.server.library import MAX_WAITING_LONG, Library, Settings
@@ -91,6 +92,7 @@ def test_bad_searches_get_a_4xx_with_the_cause(client, parameters, status, cause
         pytest.param(" " * 8_000_001, 413, "8,000,000 bytes", id="large"),
         ('{"descriptions": "ice"}', 400, "descriptions: "),
         ('{"descriptions": ["ice"], "k": NaN}', 400, "k: "),
+        ('["ice"]', 400, "JSON object"),
         ("{", 400, "The body"),
         ("", 400, "The body"),
     ],
@@ -138,6 +140,14 @@ def test_indexes_come_and_go_while_serving(client, little_home):  # noqa: F811
     assert status() == 200
     remove_index("copy")
     assert status() == 404
+
+
+def test_a_run_folder_is_offered_by_name_only_if_the_server_was_given_it(monkeypatch, tmp_path):
+    monkeypatch.setattr("revdict.api.make_searcher", lambda index, method: Bm25(index))
+    client = client_of(runs=(str(tmp_path / "advanced-sgns-en"),))
+    assert client.get("/api/about").json()["methods"][-1] == "advanced-sgns-en"
+    assert client.get("/api/search?q=storm&method=advanced-sgns-en").is_success
+    assert client.get(f"/api/search?q=storm&method={tmp_path / 'advanced-sgns-en'}").status_code == 400
 
 
 def test_long_work_is_bounded_and_holds_up_no_search():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from zlib import crc32
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import fold
 
 _MOST_SYLLABLES = 31  # a word's counts are the bits of a uint32
+_LONGEST_EDITED = 24  # phonemes; the neighbours of a longer phrase would cost more than the search
 _PLAIN = str.maketrans({"ɚ": "ər"} | dict.fromkeys(STRESS_MARKS))
 _NO_VOWELS = str.maketrans(dict.fromkeys(VOWELS, "."))
 _VOWEL = re.compile(f"[{VOWELS}]")
@@ -28,8 +30,9 @@ def _plain(sound: str) -> str:
 
 
 def _outline(sound: str) -> str:
-    """The consonants, and where the vowels stand."""
-    return _plain(sound).translate(_NO_VOWELS)
+    """The consonants, and where the vowels stand. The glide in "onion" counts as a vowel."""
+    outline = _plain(sound).translate(_NO_VOWELS)
+    return outline.replace("ny.", "n..").replace("ly.", "l..")
 
 
 def _rhyme(sound: str) -> str:
@@ -39,6 +42,11 @@ def _rhyme(sound: str) -> str:
 
 
 _KEYS = {"plain": _plain, "outline": _outline, "rhyme": _rhyme}
+
+
+def _ending(text: str) -> int:
+    """A hash of a phrase's last word."""
+    return crc32("".join(_PART.findall(text)[-1:]).encode())
 
 
 def _sounds_of(text: str, look_up: Callable[[str], Sequence[str]]) -> Sequence[str]:
@@ -64,7 +72,8 @@ def _one_edit_away(sound: str, phonemes: str) -> list[str]:
 
 def _filed(tables: Tables) -> Arrays:
     known = read_cmudict()
-    sounds = [_sounds_of(fold(word), lambda part: known.get(part, ())) for word in tables.words]
+    words = [fold(word) for word in tables.words]
+    sounds = [_sounds_of(word, lambda part: known.get(part, ())) for word in words]
     owners = np.repeat(np.arange(len(sounds)), [len(own) for own in sounds])
     flat = [sound for own in sounds for sound in own]
     counts = np.zeros(len(sounds), np.uint32)
@@ -73,6 +82,7 @@ def _filed(tables: Tables) -> Arrays:
     )
     arrays = {
         "syllables": counts,
+        "endings": np.array([_ending(word) for word in words], np.uint32),
         **pack_strings("known", known, searchable=True),
         **pack_strings("sounds", map(" ".join, known.values())),
     }
@@ -93,8 +103,9 @@ class Sounds:
                 f"Syllables, rhymes and sounds are known for English only; this dictionary "
                 f"({index.tables.lang}) lacks them. Filter by letter pattern or length instead."
             )
-        arrays = index.part("sounds-1", lambda: _filed(index.tables))
+        arrays = index.part("sounds-3", lambda: _filed(index.tables))
         self._words, self._syllables = index.tables.words, arrays["syllables"]
+        self._endings = arrays["endings"]
         self._known, self._sounds = Strings(arrays, "known"), Strings(arrays, "sounds")
         self._filed = {
             kind: (Strings(arrays, kind), Ragged.stored(arrays, f"{kind}_words")) for kind in _KEYS
@@ -114,12 +125,13 @@ class Sounds:
         return self._syllables & np.uint32(wanted) != 0
 
     def rhymes(self, text: str) -> Array:
-        return self._others(text, self._under("rhyme", map(_rhyme, self.of(text))))
+        """A word is no rhyme for itself, so "sweet orange" is none for "orange"."""
+        return self._rhyming(text, map(_rhyme, self.of(text)))
 
     def near_rhymes(self, text: str) -> Array:
         """Words that would rhyme but for one consonant."""
         near = [key for sound in self.of(text) for key in _one_edit_away(_rhyme(sound), CONSONANTS)]
-        return np.setdiff1d(self._others(text, self._under("rhyme", near)), self.rhymes(text))
+        return np.setdiff1d(self._rhyming(text, near), self.rhymes(text))
 
     def homophones(self, text: str) -> Array:
         return self._others(text, self._under("plain", map(_plain, self.of(text))))
@@ -131,9 +143,10 @@ class Sounds:
         """Words that sound the same, then those a phoneme away, then those with other vowels."""
         sounds = self.guess(text)
         plain = [_plain(sound) for sound in sounds]
+        edited = plain and len(plain[0]) <= _LONGEST_EDITED
         return [
             self._under("plain", plain),
-            self._under("plain", _one_edit_away(plain[0], VOWELS + CONSONANTS) if plain else ()),
+            self._under("plain", _one_edit_away(plain[0], VOWELS + CONSONANTS) if edited else ()),
             self._under("outline", map(_outline, sounds)),
         ]
 
@@ -145,6 +158,10 @@ class Sounds:
         strings, words = self._filed[kind]
         rows = strings.find_all(list(keys))
         return words.take(rows[rows >= 0])
+
+    def _rhyming(self, text: str, rhymes: Iterable[str]) -> Array:
+        words = self._under("rhyme", rhymes)
+        return words[self._endings[words] != _ending(text)]
 
     def _others(self, text: str, words: Array) -> Array:
         return words[words != self._words.find(text)]

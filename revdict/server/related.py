@@ -18,7 +18,7 @@ _FOLDED: WeakKeyDictionary[Tables, list[str]] = WeakKeyDictionary()
 
 
 def related(tables: Tables, text: str, kinds: tuple[str, ...], senses_allowed: Array) -> list[Array]:
-    """For each sense of a word, likeliest first, the words that `kinds` link it to. No kinds: synonyms."""
+    """The words that `kinds` link a word to (no kinds: its synonyms), in groups, the likeliest first."""
     word = tables.words.find(normalize(text))
     if word < 0:
         return []
@@ -32,13 +32,15 @@ def related(tables: Tables, text: str, kinds: tuple[str, ...], senses_allowed: A
                 np.isin(links.kinds[places], wanted) & senses_allowed[links.targets.values[places]]
             ]
             of_sense, of_word = places[links.words[places] < 0], places[links.words[places] == word]
-            words = np.append(
-                tables.sense_words.take(links.targets.values[of_sense]), links.target_words[of_word]
-            )
+            found.append(links.target_words[of_word])
+            targets = links.targets.values[of_sense]
         else:
-            words = tables.sense_words.row(sense)
-        found.append(words[words != word])
-    return found
+            targets = np.array([sense])
+        entries = tables.sense_words.spans(targets)[0]
+        words = tables.entry_word[entries]
+        usual = tables.entry_number[entries] == 0  # a car has a "window" before it has a "low"
+        found += [words[usual], words[~usual]]
+    return [words[words != word] for words in found]
 
 
 def spelled_like(tables: Tables, text: str) -> list[Array]:

@@ -41,6 +41,10 @@ async def refusal(_: Request, error: Exception) -> Response:
         name = ".".join(map(str, fault["loc"][1:]))[:80] or "The body"
         if fault["type"] == "json_invalid":
             name = "The body"
+        if fault["type"] == "model_attributes_type":
+            return reply(
+                {"error": "The body must be a JSON object, sent as application/json. See /docs."}, 400
+            )
         cause = "there is no such parameter" if fault["type"] == "extra_forbidden" else fault["msg"]
         return reply({"error": f"{name}: {cause[:1].lower()}{cause[1:]}. See /docs."}, 400)
     return reply({"error": str(error)}, 400)
