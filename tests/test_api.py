@@ -58,6 +58,8 @@ def test_filters_apply_before_the_cut(find, method, filters, word):
         ({"rhymes": "cat", "syllables": "2-"}, {"acrobat"}),
         ({"sounds_like": "jirraf"}, {"giraffe"}),
         ({"sounds_like": "ice kreem"}, {"ice cream"}),
+        ({"sounds_like": "zawrbul", "slurs": True}, {"zorble"}),
+        ({"syllables": 2, "starts_with": "z", "slurs": True}, set()),
         ({"sounds_like": "кот"}, set()),
     ],
 )

@@ -73,29 +73,30 @@ def _one_edit_away(sound: str, phonemes: str) -> list[str]:
 def _filed(tables: Tables) -> Arrays:
     known = read_cmudict()
     words = [fold(word) for word in tables.words]
-    sounds = [_sounds_of(word, lambda part: known.get(part, ())) for word in words]
-    owners = np.repeat(np.arange(len(sounds)), [len(own) for own in sounds])
-    flat = [sound for own in sounds for sound in own]
-    counts = np.zeros(len(sounds), np.uint32)
-    np.bitwise_or.at(
-        counts, owners, np.array([1 << min(syllables(s), _MOST_SYLLABLES) for s in flat], np.uint32)
-    )
+    sure = [_sounds_of(word, lambda part: known.get(part, ())) for word in words]
+    rough = [
+        sounds or _sounds_of(word, lambda part: known.get(part) or _guessed(part))
+        for word, sounds in zip(words, sure, strict=True)
+    ]
+    counts = [sum({1 << min(syllables(sound), _MOST_SYLLABLES) for sound in sounds}) for sounds in sure]
     arrays = {
-        "syllables": counts,
+        "syllables": np.array(counts, np.uint32),
         "endings": np.array([_ending(word) for word in words], np.uint32),
         **pack_strings("known", known, searchable=True),
         **pack_strings("sounds", map(" ".join, known.values())),
     }
     for kind, key in _KEYS.items():
+        filed = sure if kind == "rhyme" else rough
         keys: dict[str, int] = {}
-        rows = np.array([keys.setdefault(key(sound), len(keys)) for sound in flat], np.intp)
+        rows = np.array([keys.setdefault(key(sound), len(keys)) for own in filed for sound in own], np.intp)
+        owners = np.repeat(np.arange(len(filed)), [len(own) for own in filed])
         arrays |= pack_strings(kind, keys, searchable=True)
         arrays |= Ragged.grouping(rows, owners, len(keys)).arrays(f"{kind}_words")
     return arrays
 
 
 class Sounds:
-    """Text is folded. Words come back as ids, perhaps repeated; those that CMUdict lacks never do."""
+    """Text is folded. Words come back as ids, perhaps repeated; only `alike` gives those CMUdict lacks."""
 
     def __init__(self, index: Index) -> None:
         if index.tables.lang != "en":
@@ -103,7 +104,7 @@ class Sounds:
                 f"Syllables, rhymes and sounds are known for English only; this dictionary "
                 f"({index.tables.lang}) lacks them. Filter by letter pattern or length instead."
             )
-        arrays = index.part("sounds-3", lambda: _filed(index.tables))
+        arrays = index.part("sounds-4", lambda: _filed(index.tables))
         self._words, self._syllables = index.tables.words, arrays["syllables"]
         self._endings = arrays["endings"]
         self._known, self._sounds = Strings(arrays, "known"), Strings(arrays, "sounds")
@@ -164,7 +165,8 @@ class Sounds:
         return words[self._endings[words] != _ending(text)]
 
     def _others(self, text: str, words: Array) -> Array:
-        return words[words != self._words.find(text)]
+        """Those of the words that CMUdict has, without `text` itself."""
+        return words[(words != self._words.find(text)) & (self._syllables[words] != 0)]
 
 
 def _guessed(part: str) -> list[str]:
