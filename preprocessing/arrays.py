@@ -23,8 +23,10 @@ def unit(vectors: Array) -> Array:
 
 def best_first(scores: Array, k: int) -> Array:
     """Where the `k` highest finite scores are. Of equal scores the earlier comes first."""
-    floor = np.partition(scores, -k)[-k] if k < len(scores) else -np.inf
-    places = np.flatnonzero(scores >= floor if floor > -np.inf else scores > floor)
+    places = np.flatnonzero(scores > -np.inf)
+    if k < len(places):
+        finite = scores if len(places) == len(scores) else scores[places]
+        places = places[finite >= np.partition(finite, -k)[-k]]
     return places[np.argsort(-scores[places], kind="stable")[:k]]
 
 
