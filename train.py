@@ -26,8 +26,9 @@ def main(arguments: Sequence[str]) -> int:
     if options.model == ["hybrid"]:
         from revdict.hybrid.training import train_hybrid
 
-        train_hybrid(
-            options.dictionary, options.descriptions, options.out, seed=options.seed, quick=options.quick
+        sources = by_language("--dictionary", options.dictionary or ["wordnet"], options.lang)
+        print(
+            train_hybrid(sources, options.descriptions, options.out, seed=options.seed, quick=options.quick)
         )
         return 0
     if options.scheduler:
