@@ -117,7 +117,11 @@ def _builds(lexicon: Lexicon) -> None:
         part = lexicon.restrict(word for word, draw in zip(lexicon.words, draws, strict=True) if draw < share)
         seconds, tables = _timed(partial(compile_lexicon, part))
         blm = blm_links(tables)
-        costs = map(_cost, (partial(blm_links, tables), partial(mblm_links, blm), partial(_weighted, tables)))
+        costs = (
+            _cost(partial(blm_links, tables)),
+            _cost(partial(mblm_links, blm)),
+            _cost(partial(_weighted, tables)),
+        )
         print(
             f"| {len(part.senses):,} | {len(blm.outgoing.values):,} | {seconds:.1f} s | {' | '.join(costs)} |"
         )

@@ -29,7 +29,7 @@ def explain_paths(tables: Tables, terms: Array, word: int, sense: int) -> list[t
     entries = tables.word_entries.row(word)
     matched = entries[tables.entry_sense[entries] == sense]
     result = tables.spellings[int(matched[0] if len(matched) else entries[0])]
-    chains = {term: (_name(tables, term),) for term in map(int, terms)}
+    chains: dict[int, tuple[str, ...]] = {term: (_name(tables, term),) for term in map(int, terms)}
     pending = {term for term in chains if tables.term_word[term] != word}
     levels: list[_Level] = []
     words, costs = np.array([word]), np.zeros(1)

@@ -180,7 +180,7 @@ def _offer(
                     else:
                         shares[i], pending = 0.0, pending & ~(1 << i)
                 bound += shares[i]
-            entry = (np.float64(np.float32(bound)), -np.int64(word))
+            entry = (float(np.float64(np.float32(bound))), -int(np.int64(word)))  # the heap's types
             if entry <= best[0]:
                 break
             if not pending:

@@ -27,8 +27,8 @@ def _depths(starts: Array, links: Array, sources: Array) -> Array:
     seen, rim, signal = np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size, np.int64)
     for i, source in enumerate(sources):
         seen[source] = rim[source] = 1 << i
-    depths, growing = np.zeros(len(sources), np.int32), np.int64(1)
-    while growing != 0:
+    depths, growing = np.zeros(len(sources), np.int32), 1
+    while growing:
         for word in range(size):
             if rim[word]:
                 for link in range(starts[word], starts[word + 1]):
@@ -39,5 +39,5 @@ def _depths(starts: Array, links: Array, sources: Array) -> Array:
             seen[word] |= rim[word]
             growing |= rim[word]
         for i in range(len(sources)):
-            depths[i] += (growing >> i) & 1
+            depths[i] += growing >> i & 1
     return depths

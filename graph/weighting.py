@@ -1,6 +1,8 @@
 """Builds the arrays that `WeightedGraph` searches: walks and priors, summed by their weights."""
 
 from collections.abc import Iterable, Mapping
+from functools import reduce
+from operator import add
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -19,8 +21,8 @@ _OPENING_DOUBT = 20  # glosses' worth of belief that an opening says nothing of 
 
 def weighted_arrays(walks: Walks, weights: Weights) -> Arrays:
     tables = walks.tables
-    arrays = {
-        "priors": sum(weights["prior"][name] * values for name, values in priors(walks).items()),
+    arrays: dict[str, Array] = {
+        "priors": reduce(add, (weights["prior"][name] * values for name, values in priors(walks).items())),
         "term_traits": term_traits(walks),
         **Ragged.grouping(tables.word_terms.values, tables.word_terms.owners(), len(tables.terms)).arrays(
             "parts"
@@ -36,7 +38,7 @@ def weighted_arrays(walks: Walks, weights: Weights) -> Arrays:
 
 
 def summed(kinds: Iterable[tuple[str, csr_array]], weights: Mapping[str, float]) -> csr_array:
-    return sum(weights[name] * matrix for name, matrix in kinds).tocsr()
+    return reduce(add, (weights[name] * matrix for name, matrix in kinds)).tocsr()
 
 
 def priors(walks: Walks) -> dict[str, Array]:
