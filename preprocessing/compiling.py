@@ -15,6 +15,7 @@ from revdict.preprocessing.frequencies import Form, language_forms, token_freque
 from revdict.preprocessing.function_words import function_words
 from revdict.preprocessing.lemmatizers import Simplemma
 from revdict.preprocessing.lexicon import PARTS_OF_SPEECH, RELATIONS, Lexicon, Source
+from revdict.preprocessing.slurs import set_slurs_apart
 from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import fold, normalize, tidy, tokenize
 
@@ -24,7 +25,8 @@ def compile_lexicon(lexicon: Lexicon) -> Tables:
         raise RevdictError(
             "The dictionary has no definitions. Check its language and any word list that cuts it."
         )
-    senses = lexicon.senses
+    senses = set_slurs_apart(lexicon.senses)
+    lexicon = Lexicon(lexicon.lang, senses, lexicon.sources)
     word_ids = {word: i for i, word in enumerate(lexicon.words)}
     frequencies = token_frequencies(lexicon.lang)
     licences = dict(lexicon.sources)

@@ -5,8 +5,9 @@ The patterns and the list are model-written. Plain insults and rude words are no
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
-from revdict.preprocessing.lexicon import SLUR
+from revdict.preprocessing.lexicon import SLUR, Sense
 from revdict.preprocessing.text import normalize
 
 _LABEL = re.compile(r"slur|racist|razzist|offensiv|ofensiv|injurieu|оскорб")
@@ -79,3 +80,15 @@ def slur_labels(words: Sequence[str], gloss: str, labels: Sequence[str]) -> tupl
 def slur_label(word: str) -> str:
     """The label of a sense in which this normalized word is a slur, though its synonyms are not."""
     return f"{SLUR}: {word}"
+
+
+def set_slurs_apart(senses: Sequence[Sense]) -> list[Sense]:
+    """Moves each word that is a slur among ordinary synonyms to a sense of its own, which can be hidden."""
+    kept, apart = list(senses), []
+    for number, sense in enumerate(senses):
+        if sense.labels:
+            marked = [i for i, word in enumerate(sense.words) if slur_label(normalize(word)) in sense.labels]
+            if marked:
+                kept[number] = sense.keeping([i for i in range(len(sense.words)) if i not in marked])
+                apart.append(replace(sense.keeping(marked), labels=(SLUR,), id="", relations=()))
+    return [sense for sense in kept + apart if sense.words]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from revdict import DescriptionError
+from revdict import DescriptionError, ReverseDictionary
 from revdict.bm25 import Bm25
 from revdict.index import Index
 from revdict.preprocessing.lexicon import Lexicon, Relation, Sense, Source
@@ -100,3 +100,9 @@ def test_bm25_follows_its_formula(glosses, asked):
             rarity = math.log(1 + (len(glosses) - holders + 0.5) / (holders + 0.5))
             expected += rarity * uses * 2.2 / (uses + 1.2 * (0.25 + 0.75 * len(gloss) / mean))
         assert score == pytest.approx(expected or -np.inf, rel=1e-5)
+
+
+def test_a_slur_among_ordinary_synonyms_is_hidden_alone(wordnet):
+    words = ReverseDictionary(Index.of(wordnet.restrict(["idiot", "retard"])))
+    shown = [words.search("subnormal intelligence", method="bm25", slurs=slurs) for slurs in (False, True)]
+    assert [{match.word for match in matches} for matches in shown] == [{"idiot"}, {"idiot", "retard"}]
