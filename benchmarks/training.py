@@ -35,7 +35,7 @@ def main() -> None:
         model = TextModel.build("advanced", {"en": glosses}, 256, unit=unit, lemmas=unit == "words")
         ids = model.encode(glosses[: _GLOSSES[unit]])
         vectors = rng.normal(size=(_GLOSSES[unit], 256)).astype(np.float32)
-        trainer = Trainer(model, Examples(ids, vectors), Schedule(1, _BATCH, 1e-3, 0.0, 1, None, 0))
+        trainer = Trainer(model, Examples(ids, vectors), Schedule(1, _BATCH, 1e-3, 0.0, 1e-7, 1, None, 0))
         epoch = batches(ids.lengths(), _BATCH, rng)
         slow = _speed(trainer, [(padded(ids, rows, width), vectors[rows]) for rows in epoch[:_PADDED_STEPS]])
         fast = _speed(trainer, [(padded(ids, rows, None), vectors[rows]) for rows in epoch])

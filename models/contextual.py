@@ -37,11 +37,3 @@ def usage_vectors(encoder: str, usages: Sequence[Usage]) -> Array:
                 vectors[i] = tokens[spans[i]].mean(axis=0)
             bar.update(len(rows))
     return vectors
-
-
-def projected(vectors: Array, training: Array, dimensions: int) -> Array:
-    """`vectors` on the principal axes of `training`, padded with zeros if the encoder is narrower."""
-    _, axes = np.linalg.eigh(np.cov(training, rowvar=False))
-    axes = axes[:, ::-1][:, :dimensions]
-    axes = np.pad(axes, ((0, 0), (0, dimensions - axes.shape[1]))).astype(np.float32)
-    return (vectors - training.mean(axis=0)) @ axes

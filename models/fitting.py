@@ -31,6 +31,7 @@ class Schedule(NamedTuple):
     batch_size: int
     learning_rate: float
     contrast: float  # the weight of the contrastive term; 0 for plain MSE
+    epsilon: float  # Adam's; a large one slows the learning of rare tokens, which otherwise overfit
     patience: int
     budget: float | None  # seconds
     seed: int
@@ -60,7 +61,7 @@ class Trainer:
         self._model, self._train, self._schedule = model, train, schedule
         self._mean = train.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
         self._spread = float(np.sqrt(train.vectors.var(axis=0).mean())) or 1.0
-        self._optimizer = keras.optimizers.AdamW(schedule.learning_rate)
+        self._optimizer = keras.optimizers.AdamW(schedule.learning_rate, epsilon=schedule.epsilon)
         self._optimizer.build(model.network.trainable_variables)
         vectors = tf.TensorSpec((None, len(self._mean)))
         signature = [tf.TensorSpec((None, model.width), tf.int32), vectors, vectors]

@@ -19,7 +19,7 @@ from revdict.preprocessing.arrays import Array, Ragged, starts_of
 from revdict.preprocessing.vocabulary import commonest, learn_subwords, lemma_table
 
 MAX_WORDS, MAX_CHARACTERS = 149, 300  # the blog's
-_WORDS_A_LANGUAGE, _PIECES_A_LANGUAGE = 50_000, 8000
+_WORDS_A_LANGUAGE, _PIECES_A_LANGUAGE = 50_000, 12_000
 _CHUNK = 8192
 _NETWORKS = {"baseline": baseline, "advanced": advanced, "transformer": transformer}
 

@@ -3,10 +3,14 @@
 from typing import Any
 
 import keras
+import numpy as np
 from keras import layers, ops
 
+from revdict.models.projection import projected
+from revdict.preprocessing.arrays import Array, Ragged
+
 MAX_PIECES = 128
-_WIDTH, _BLOCKS, _HEADS, _DROPOUT = 256, 2, 4, 0.2
+_WIDTH, _BLOCKS, _HEADS, _DROPOUT = 256, 2, 4, 0.1
 
 
 def transformer(vocabulary_size: int, dimensions: int) -> list[Any]:
@@ -19,6 +23,21 @@ def transformer(vocabulary_size: int, dimensions: int) -> list[Any]:
         layers.GlobalAveragePooling1D(),
         layers.Dense(dimensions, kernel_initializer=keras.initializers.RandomNormal(stddev=0.01)),
     ]
+
+
+def seed_embedding(embedding: Any, pieces: Ragged, vectors: Array) -> None:
+    """Starts each piece near the target vectors of the training words that it spells, given their `pieces`.
+
+    Glosses are written in the dictionary's own words, so this is most of what their rarer words could teach.
+    """
+    vectors = projected(vectors, vectors, _WIDTH)
+    owners = pieces.owners()
+    weights = pieces.lengths()[owners].astype(np.float32) ** -4  # a word of one piece outweighs all others
+    (noise,) = embedding.get_weights()
+    sums = np.zeros_like(noise)
+    np.add.at(sums, pieces.values, vectors[owners] * weights[:, None] / (vectors.std() or 1))
+    totals = np.bincount(pieces.values, weights, len(noise))
+    embedding.set_weights([0.5 * sums / np.maximum(totals, 0.2)[:, None] + 0.2 * noise])
 
 
 @keras.saving.register_keras_serializable("revdict")

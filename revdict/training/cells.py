@@ -22,7 +22,8 @@ from revdict.training.runs import FORMAT, Run
 if TYPE_CHECKING:
     from revdict.models.text_model import TextModel
 
-CONTRAST = 0.1  # the weight of the transformer's contrastive term
+_BLOG_RECIPE = {"contrast": 0.0, "epsilon": 1e-7}
+_TRANSFORMER_RECIPE = {"contrast": 0.035, "epsilon": 3e-5}
 _SEEDED = Lock()  # Keras has one seed for a process, so a worker's threads take turns
 
 
@@ -55,14 +56,14 @@ class Cell:
 
     def identity(self) -> dict[str, Any]:
         """The part of the manifest that decides the result."""
-        contrast = CONTRAST if self.model == "transformer" else 0.0
+        recipe = _TRANSFORMER_RECIPE if self.model == "transformer" else _BLOG_RECIPE
         return {
             "format": FORMAT,
             "model": self.model,
             "target": self.target,
             "lang": self.lang,
             "data": {lang: describe(folder)["fingerprint"] for lang, folder in self.data.items()},
-            "settings": asdict(self.settings) | {"lemmatizer": self.lemmatizer, "contrast": contrast},
+            "settings": asdict(self.settings) | {"lemmatizer": self.lemmatizer} | recipe,
         }
 
     def is_finished(self) -> bool:
@@ -110,6 +111,8 @@ def _fit(cell: Cell, data: dict[str, Dataset], checkpoint: Path) -> tuple["TextM
     }
     lemmas = cell.lemmatizer == "simplemma"
     model = TextModel.build(cell.model, texts["train"], max(sizes.values()), unit=cell.unit, lemmas=lemmas)
+    if cell.model == "transformer":
+        _seed_from_words(model, data)
     train, dev = (
         Examples(
             model.encode([text for own in by_lang.values() for text in own]),
@@ -125,6 +128,21 @@ def _fit(cell: Cell, data: dict[str, Dataset], checkpoint: Path) -> tuple["TextM
         "best_epoch": best_epoch(history),
         "history": history,
     }
+
+
+def _seed_from_words(model: "TextModel", data: dict[str, Dataset]) -> None:
+    """Uses the training pairs alone: the candidates of a CODWOE file include its test words."""
+    from revdict.models.transformer import seed_embedding
+
+    known = {
+        (lang, words[0]): vector
+        for lang, own in data.items()
+        if own.train.words and own.train.vectors is not None
+        for words, vector in zip(own.train.words, own.train.vectors, strict=True)
+    }
+    if known:
+        pieces = model.encode([word for _, word in known])
+        seed_embedding(model.network.layers[0], pieces, np.stack(list(known.values())))
 
 
 def _write_run(

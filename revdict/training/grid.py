@@ -73,6 +73,10 @@ def run_grid(cells: Sequence[Cell], scheduler: str | None = None) -> Iterator[tu
             say(f"{cell.name}: finished already, with the same data and settings")
             yield cell, None
         else:
+            if cell.folder.exists():
+                say(
+                    f"{cell.name}: its data or settings differ, so it will be replaced once the new run is whole"
+                )
             todo.append(cell)
     if scheduler and todo:
         yield from _on_cluster(todo, scheduler)

@@ -212,7 +212,7 @@ def _identity(name: str) -> list[str]:
     """A file or folder is known by its name and contents, and anything else by its name."""
     path = Path(name)
     digests = []
-    for own in filter(Path.is_file, [path, *sorted(path.glob("*"))]):
+    for own in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):
         with own.open("rb") as file:
             digests.append(hashlib.file_digest(file, "sha256").hexdigest())
     return [path.name, *digests] if digests else [name]

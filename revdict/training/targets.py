@@ -94,7 +94,8 @@ def spelling(words: Sequence[str], options: DataOptions) -> WordVectors:
 
 def contextual(items: Sequence[tuple[str, Sequence[str]]], training: int, options: DataOptions) -> Array:
     """A vector for each word, given its sense's examples. The first `training` items fit the projection."""
-    from revdict.models.contextual import Usage, projected, usage_vectors
+    from revdict.models.contextual import Usage, usage_vectors
+    from revdict.models.projection import projected
 
     lemmatizer = Simplemma(options.lang)
 
