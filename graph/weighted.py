@@ -1,8 +1,8 @@
 """The weighted graph. NumPy only.
 
 Each term of a description starts its own walk, as in personalised PageRank but cut short: to senses
-directly, and through the term's nearest neighbours. A sense's evidence is the sum over
-the terms of the log of what reaches it, so it must be near all of them and not merely near one hub.
+directly, and through the term's nearest neighbours. A sense's evidence is the sum over the terms of the log
+of what reaches it, so it must be near all of them and not merely near one hub.
 """
 
 import json
