@@ -10,7 +10,7 @@ from revdict.models.projection import projected
 from revdict.preprocessing.arrays import Array, Ragged
 
 MAX_PIECES = 128
-_WIDTH, _BLOCKS, _HEADS, _DROPOUT = 256, 2, 4, 0.1
+_WIDTH, _BLOCKS, _HEADS, _DROPOUT = 256, 1, 4, 0.1
 
 
 def transformer(vocabulary_size: int, dimensions: int) -> list[Any]:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from revdict.models.text_model import TextModel
 
 _BLOG_RECIPE = {"contrast": 0.0, "epsilon": 1e-7}
-_TRANSFORMER_RECIPE = {"contrast": 0.035, "epsilon": 3e-5}
+_TRANSFORMER_RECIPE = {"contrast": 0.03, "epsilon": 1e-4}
 _SEEDED = Lock()  # Keras has one seed for a process, so a worker's threads take turns
 
 

@@ -74,9 +74,7 @@ def run_grid(cells: Sequence[Cell], scheduler: str | None = None) -> Iterator[tu
             yield cell, None
         else:
             if cell.folder.exists():
-                say(
-                    f"{cell.name}: its data or settings differ, so it will be replaced once the new run is whole"
-                )
+                say(f"{cell.name}: the data or settings differ; the old run goes once the new one is whole")
             todo.append(cell)
     if scheduler and todo:
         yield from _on_cluster(todo, scheduler)
