@@ -1,7 +1,7 @@
 # Both targets set up .venv from the pins in requirements.txt. They need Python 3.11.
 PYTHON ?= $(shell command -v python3.11 || echo python3)
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --no-compile --constraint requirements.txt
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.txt
 
 .PHONY: demo test benchmarks requirements
 
@@ -17,6 +17,7 @@ test: .venv/.test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	PYTHON=$(BIN)/python tests/find_browser.sh --install || echo "The page is not tested without a browser."
 	$(BIN)/python -m pytest
 
 benchmarks: .venv/.test .venv-peer/.peer
@@ -26,7 +27,7 @@ benchmarks: .venv/.test .venv-peer/.peer
 requirements: .venv/.pip
 	$(BIN)/python -m pip install --quiet uv
 	echo torch==2.13.0 | $(BIN)/uv pip compile --quiet pyproject.toml --extra train --extra stanza \
-		--constraint - --python-version 3.11 --no-header --no-annotate \
+		--constraint - --universal --python-version 3.11 --no-header --no-annotate \
 		| grep -vE '^(nvidia-|cuda-|triton)' > requirements.new
 	mv requirements.new requirements.txt
 
@@ -40,7 +41,7 @@ requirements: .venv/.pip
 	touch $@
 
 .venv/.test: .venv/.pip pyproject.toml requirements.txt
-	$(INSTALL) --editable '.[train,stanza,dask,glossary]' --group test
+	$(INSTALL) --editable '.[train,stanza,dask,pyglossary]' --group test
 	touch $@
 
 .venv-peer/.peer: .venv-peer/.pip pyproject.toml

@@ -68,9 +68,8 @@ def _speed(peer: Sequence[str | Path], folder: Path) -> None:
             ("building the index, s", measure(*ours, _COLD).seconds, measure(*peer, "build", folder).seconds)
         )
     cold = [(measure(*ours, _COLD), measure(*peer, "search", folder, _COLD)) for _ in range(5)]
-    rows.append(
-        ("cold look-up, s", *(median(run.seconds for run in runs) for runs in zip(*cold, strict=True)))
-    )
+    own, other = (median(run.seconds for run in runs) for runs in zip(*cold, strict=True))
+    rows.append(("cold look-up, s", own, other))
 
     files = sorted(DESCRIPTIONS.glob("en-test-*.tsv"))
     queries = [line.split("\t")[1] for file in files for line in file.read_text("utf-8").splitlines()[1:]]

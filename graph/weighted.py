@@ -71,18 +71,10 @@ class WeightedGraph(Searcher):
                 words, scores[words], np.array([row[by_entry[row].argmax()] for row in rows], np.int32)
             )
 
-    def word_scores(self, query: Query, words: Array) -> Array:
-        """The scores of these words alone, which is quicker than `scores`."""
-        places, counts = self._tables.word_entries.spans(words)
-        by_entry = self.entry_scores(query, entries=self._tables.word_entries.values[places])
-        return np.logaddexp.reduceat(by_entry, np.cumsum(counts) - counts)
-
-    def entry_scores(
-        self, query: Query, allowed: Allowed | None = None, entries: Array | slice = slice(None)
-    ) -> Array:
+    def entry_scores(self, query: Query, allowed: Allowed | None = None) -> Array:
         """The score of each word in each sense; -inf where no walk arrives, and for the query's own words."""
         tables = self._tables
-        senses, words = tables.entry_sense[entries], tables.entry_word[entries]
+        senses, words = tables.entry_sense, tables.entry_word
         scores = self.sense_scores(query).take(senses)
         unreached = scores == 0
         if allowed is not None:
@@ -93,16 +85,14 @@ class WeightedGraph(Searcher):
         own = tables.term_word[query.terms]
         by_word[own[own >= 0]] = -np.inf
         by_pos = self._weights["opening"] * self.opening_odds(query)
-        scores += (
-            self._arrays["priors"][entries] + by_word.take(words) + by_pos.take(tables.sense_pos.take(senses))
-        )
+        scores += self._arrays["priors"] + by_word.take(words) + by_pos.take(tables.sense_pos.take(senses))
         np.putmask(scores, unreached, -np.inf)
         return scores
 
     def sense_scores(self, query: Query) -> Array:
         """The evidence for every sense, without any prior; 0 where no walk arrives."""
         (starts, senses), strengths = self._senses
-        scores = np.zeros(len(self._tables.glosses), np.float32)
+        scores, reached = np.zeros((2, len(self._tables.glosses)), np.float32)
         settings = np.exp(self.term_traits(query) @ self._settings.T).astype(np.float32)
         for term, (say, gain) in zip(query.terms.tolist(), settings, strict=True):
             neighbours, nearness = self._terms.row(term)
@@ -111,11 +101,15 @@ class WeightedGraph(Searcher):
                 starts[neighbours + 1] - first, (_LINKS_PER_STRENGTH * nearness).astype(int)
             )
             links = (first - np.cumsum(followed) + followed).repeat(followed) + np.arange(followed.sum())
-            reached = np.zeros_like(scores)
             direct, strength = self._senses.row(term)
-            reached[direct] = strength
-            np.add.at(reached, senses.take(links), strengths.take(links) * nearness.repeat(followed))
-            scores += say * np.log(1 + gain * reached)
+            ends = np.concatenate([direct, senses.take(links)], dtype=np.intp)
+            np.add.at(
+                reached, ends, np.concatenate([strength, strengths.take(links) * nearness.repeat(followed)])
+            )
+            scores[ends] += say * np.log(
+                1 + gain * reached.take(ends)
+            )  # once for a sense, however often it is an end
+            reached[ends] = 0
         return scores
 
     def term_traits(self, query: Query) -> Array:

@@ -4,39 +4,26 @@ from typing import Any
 
 import keras
 import numpy as np
-from keras import layers, ops
+from keras import layers
 
 from revdict.models.tuning import any_right_answer
 from revdict.preprocessing.arrays import Array
 
-_BATCH = 64
+_BATCH, _EPOCHS = 64, 6
 
 
 class Ranker(keras.Model):
-    """With `context`, a few numbers drawn from the query's own vector steer the scores.
-
-    That is how it learns which part of speech, and how rare a word, a description asks for.
-    """
-
-    def __init__(self, *, context: bool) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.first = layers.Dense(48, name="first")
+        self.first = layers.Dense(48, "relu", name="first")
         self.second = layers.Dense(24, "relu", name="second")
         self.score = layers.Dense(1, use_bias=False, name="score")
         self.direct = layers.Dense(1, use_bias=False, name="direct")
-        self.context = None
-        if context:
-            self.drop = layers.Dropout(0.2)
-            self.context = layers.Dense(8, "tanh", use_bias=False, name="context")
-            self.steer = layers.Dense(48, use_bias=False, name="steer")
 
     def call(self, inputs: dict[str, Any]) -> Any:
         """`features` is [queries, candidates, columns]; `present` is 0 where a candidate is padding."""
         features = inputs["features"]
-        hidden = self.first(features)
-        if self.context is not None:
-            hidden += self.steer(self.context(self.drop(inputs["vector"])))[:, None]
-        scores = self.score(self.second(ops.relu(hidden))) + self.direct(features)
+        scores = self.score(self.second(self.first(features))) + self.direct(features)
         return scores[..., 0] - 1e3 * (1 - inputs["present"])
 
     def arrays(self) -> dict[str, Array]:
@@ -45,10 +32,10 @@ class Ranker(keras.Model):
         }
 
 
-def fit_ranker(inputs: dict[str, Array], right: Array, *, context: bool, epochs: int) -> Ranker:
+def fit_ranker(inputs: dict[str, Array], right: Array) -> Ranker:
     """`right` marks each query's candidates that are its word, in whichever sense."""
-    model = Ranker(context=context)
-    schedule = keras.optimizers.schedules.CosineDecay(1e-2, epochs * -(-len(right) // _BATCH), alpha=0.01)
+    model = Ranker()
+    schedule = keras.optimizers.schedules.CosineDecay(1e-2, _EPOCHS * -(-len(right) // _BATCH), alpha=0.01)
     model.compile(keras.optimizers.AdamW(schedule, weight_decay=0.02), any_right_answer, jit_compile=False)
-    model.fit(inputs, right, batch_size=_BATCH, epochs=epochs, verbose=0)
+    model.fit(inputs, right, batch_size=_BATCH, epochs=_EPOCHS, verbose=0)
     return model

@@ -15,6 +15,7 @@ from revdict.preprocessing.pretrained import Checkpoint
 from revdict.preprocessing.progress import progress_bar
 from revdict.preprocessing.storage import map_arrays, save_arrays, whole_folder
 
+_RANK = 32
 _BACKUP_STEPS = 25
 _SHARPNESS = 25.0  # 1 / temperature
 
@@ -22,11 +23,11 @@ Batch = tuple[dict[str, Array], Array]
 
 
 class SenseMatcher(keras.Model):
-    """One encoder for both sides. Takes packed texts, the descriptions first; scores each against each sense."""
+    """One encoder for both sides. Takes packed texts, descriptions first; scores them against the senses."""
 
-    def __init__(self, checkpoint: Checkpoint, rank: int, descriptions: int, senses: int) -> None:
+    def __init__(self, checkpoint: Checkpoint, descriptions: int, senses: int) -> None:
         super().__init__()
-        self.encoder = Bert(checkpoint, rank, dtype="mixed_bfloat16")
+        self.encoder = Bert(checkpoint, _RANK, dtype="mixed_bfloat16")
         self.descriptions, self.senses = descriptions, senses
         self.built = True
 
@@ -54,7 +55,7 @@ def tune(
         model.encoder.deltas[name].assign(value)
     warm_up = steps // 20 + 1
     schedule = keras.optimizers.schedules.CosineDecay(
-        0.0, steps, alpha=0.02, warmup_target=rate, warmup_steps=warm_up
+        rate / 100, steps, alpha=0.02, warmup_target=rate, warmup_steps=warm_up
     )
     optimizer = keras.optimizers.Adam(schedule, beta_2=0.98, global_clipnorm=1.0)
     model.compile(optimizer, any_right_answer, jit_compile=False, auto_scale_loss=False)

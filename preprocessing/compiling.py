@@ -108,7 +108,8 @@ def _terms(lexicon: Lexicon, word_ids: dict[str, int], frequencies: dict[str, fl
     }
     uses = np.bincount(np.concatenate([text.values for text in texts.values()]), minlength=len(tokens))
     forms = dict(language_forms(lexicon.lang))
-    lemmatizer, favour = Simplemma(lexicon.lang), {}
+    lemmatizer = Simplemma(lexicon.lang)
+    favour: dict[str, float] = {}
     for token, n in zip(
         tokens, uses.tolist(), strict=True
     ):  # the dictionary has a say in how to spell a form

@@ -24,9 +24,10 @@ class Published(NamedTuple):
 def catalogue() -> dict[str, Published]:
     """The sources in sources.toml. Those in the file that $REVDICT_SOURCES names add to or replace them."""
     found = {}
-    for path in filter(None, (Path(__file__).with_name("sources.toml"), os.environ.get("REVDICT_SOURCES"))):
+    own = os.environ.get("REVDICT_SOURCES")
+    for path in [Path(__file__).with_name("sources.toml"), *([Path(own)] if own else [])]:
         try:
-            for name, fields in tomllib.loads(Path(path).read_text(encoding="utf-8-sig")).items():
+            for name, fields in tomllib.loads(path.read_text(encoding="utf-8-sig")).items():
                 found[name] = Published(**{key: str(value) for key, value in fields.items()})
         except (ValueError, TypeError, AttributeError) as error:
             fields = "a url and, if you like, licence, lang and sha256"
@@ -54,6 +55,7 @@ def download(name: str, source: Published) -> Path:
                 pooch.retrieve(source.url, source.sha256 or None, file_name, folder, downloader=fetch)
             )
     except requests.HTTPError as error:
+        assert error.response is not None
         cause = f"the server answered {error.response.status_code} {error.response.reason}"
     except requests.exceptions.ChunkedEncodingError:
         cause = "the download was cut off"

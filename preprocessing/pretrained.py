@@ -13,7 +13,6 @@ from revdict.preprocessing.errors import RevdictError
 
 _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*")
-_WAY_OUT = "Try again online, or use --method graph, which needs no encoder."
 
 # Each block's linear layers, and what a checkpoint calls them. Query, key and value are joined in one.
 LINEAR_LAYERS = {
@@ -33,6 +32,10 @@ class Checkpoint(NamedTuple):
     heads: int
     epsilon: float
     tokenizer_json: str
+
+
+class DownloadError(RevdictError):
+    """A pretrained model that is not cached and can't be fetched."""
 
 
 def load_checkpoint(name: str) -> Checkpoint:
@@ -91,4 +94,4 @@ def _fetch(name: str, file: str) -> Path:
         return Path(cached if isinstance(cached, str) else hf_hub_download(name, file))
     except Exception as error:  # the hub's client raises its own, its HTTP library's and the system's
         cause = type(error).__name__
-        raise RevdictError(f"The encoder {name} can't be downloaded ({cause}). {_WAY_OUT}") from error
+        raise DownloadError(f"The encoder {name} can't be downloaded ({cause}). Try again online.") from error

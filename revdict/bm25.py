@@ -23,7 +23,7 @@ def _postings(tables: Tables) -> Arrays:
     rarity = np.log1p((size - postings.lengths() + 0.5) / (postings.lengths() + 0.5))
     damping = _K1 * (1 - _B + _B * lengths[senses] / max(lengths.mean(), 1))
     weights = rarity[terms] * uses * (_K1 + 1) / (uses + damping)
-    return {**postings.arrays("postings"), "weights": weights.astype(np.float32), "rarity": rarity}
+    return {**postings.arrays("postings"), "weights": weights.astype(np.float32)}
 
 
 class Bm25(Searcher):
@@ -31,9 +31,8 @@ class Bm25(Searcher):
         self._tables = index.tables
         arrays = index.part("bm25-1", lambda: _postings(index.tables))
         self._postings, self._weights = Ragged.stored(arrays, "postings"), arrays["weights"]
-        self.rarity = arrays["rarity"]
 
-    def sense_scores(self, terms: Array) -> Array:
+    def _sense_scores(self, terms: Array) -> Array:
         """The score of every sense; 0 where it has none of the terms."""
         scores = np.zeros(len(self._tables.glosses), np.float32)
         starts, senses = self._postings
@@ -45,7 +44,7 @@ class Bm25(Searcher):
     def scores(self, queries: Sequence[Query], allowed: Allowed | None = None) -> Iterator[Array]:
         tables = self._tables
         for query in queries:
-            by_sense = self.sense_scores(query.terms)
+            by_sense = self._sense_scores(query.terms)
             senses = np.flatnonzero(by_sense > 0 if allowed is None else (by_sense > 0) & allowed.senses)
             entries, lengths = tables.sense_words.spans(senses)
             scores = np.full(len(tables.words), -np.inf, np.float32)

@@ -7,18 +7,25 @@ from pathlib import Path
 from zlib import crc32
 
 from revdict.graph.links import Links
+from revdict.graph.weighted import WeightedGraph, load_weights
 from revdict.index import Index
 from revdict.preprocessing.arrays import Arrays
 from revdict.preprocessing.errors import RevdictError
 from revdict.preprocessing.ranking import Searcher
 
-DEFAULT_METHOD = "bm25"
+DEFAULT_METHOD = "hybrid"
 
 
 def _hybrid(index: Index) -> Searcher:
     from revdict.hybrid.searcher import Hybrid
 
     return Hybrid(index)
+
+
+def _embedding(index: Index) -> Searcher:
+    from revdict.hybrid.plain import PlainEmbedding
+
+    return PlainEmbedding(index)
 
 
 def _bm25(index: Index) -> Searcher:
@@ -59,9 +66,7 @@ def _graph(name: str, depth: int | None, index: Index) -> Searcher:
     return GraphSearcher(index.tables, GRAPHS[name](index), depth)
 
 
-def _weighted(index: Index) -> Searcher:
-    from revdict.graph.weighted import WeightedGraph, load_weights
-
+def weighted_graph(index: Index) -> WeightedGraph:
     weights = load_weights()
 
     def build() -> Arrays:
@@ -112,7 +117,8 @@ METHODS: dict[str, Callable[[Index], Searcher]] = {
     "hybrid": _hybrid,
     "bm25": _bm25,
     **{name: partial(_graph, name, None) for name in GRAPHS},
-    "graph-weighted": _weighted,
+    "embedding": _embedding,
+    "graph-weighted": weighted_graph,
     "word-vectors": partial(_word_vectors, None),
 }
 

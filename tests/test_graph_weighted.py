@@ -71,9 +71,6 @@ def test_every_way_to_ask_agrees_with_the_dense_formula(seed, size):
     )
     assert searcher.sense_scores(query) == pytest.approx(say @ np.log1p(gain[:, None] * reached), rel=1e-4)
 
-    [full], words = searcher.scores([query]), rng.integers(size, size=7)
-    assert searcher.word_scores(query, words) == pytest.approx(full[words], abs=1e-4)
-
     senses = rng.random(len(tables.glosses)) < 0.5
     allowed = Allowed(np.isin(np.arange(size), tables.entry_word[senses[tables.entry_sense]]), senses)
     [hits], [expected] = searcher.top([query], 5, allowed), Searcher.top(searcher, [query], 5, allowed)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from revdict.evaluation.systems import Ranker
+from revdict.hybrid.weights import find_weights
 from revdict.index import Index
 from revdict.methods import METHODS, is_method
 from revdict.preprocessing.errors import RevdictError
@@ -18,6 +19,12 @@ class Chosen(NamedTuple):
 
     name: str
     folder: Path | None = None
+
+
+def uses_tuned_encoder(systems: Sequence[Chosen], lang: str, encoder: str = "") -> bool:
+    """Whether a system reads through weights that were tuned on WordNet and Wiktionary."""
+    encoded = any(Chosen(name) in systems for name in ("hybrid", "embedding"))
+    return encoded and find_weights(encoder, lang).lang == "en"
 
 
 def runs_under(folder: Path) -> list[Path]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from revdict.evaluation.choosing import Chosen, no_candidates, rankers
+from revdict.evaluation.choosing import Chosen, no_candidates, rankers, uses_tuned_encoder
 from revdict.evaluation.leaks import Copies, find_copies, senses_of
 from revdict.evaluation.systems import MEAN_VECTOR, Predictor, System, Task
 from revdict.evaluation.table import Table, evaluate
@@ -26,11 +26,12 @@ class Queries(NamedTuple):
     name: str
     descriptions: Sequence[str]
     answers: Sequence[Sequence[str]]  # normalized
+    from_wiktionary: bool = False
 
     @classmethod
     def read(cls, path: Path) -> "Queries":
         """From a table of words and descriptions, or from a CODWOE file that has words."""
-        if path.suffix.lower() == ".json":
+        if codwoe := path.suffix.lower() == ".json":
             file = read_codwoe(path)
             if file.words is None:
                 raise RevdictError(
@@ -40,7 +41,7 @@ class Queries(NamedTuple):
             pairs = list(zip(file.words, file.glosses, strict=True))
         else:
             pairs = [(word, description) for word, description in read_queries(path)]
-        return cls(path.name, [text for _, text in pairs], [(normalize(word),) for word, _ in pairs])
+        return cls(path.name, [text for _, text in pairs], [(normalize(word),) for word, _ in pairs], codwoe)
 
 
 def description_table(
@@ -53,9 +54,13 @@ def description_table(
     """The ranking measures. `hold_out` first takes near-copies of the queries out of the index."""
     lang = index.tables.lang
     datasets = {name: _unseen(queries, folder, lang) for name, folder in systems if folder is not None}
-    index, note = _without_copies(
-        queries, index, hold_out, tuned=lang == "en" and Chosen("hybrid") in systems
-    )
+    tuned = uses_tuned_encoder(systems, lang, index.encoder)
+    if tuned and queries.from_wiktionary:
+        raise RevdictError(
+            f"hybrid may have seen the glosses in {queries.name}: CODWOE's are from Wiktionary, which its "
+            "English encoder was tuned on. Use an index built with --encoder multilingual."
+        )
+    index, note = _without_copies(queries, index, hold_out, tuned)
 
     candidates = list(index.tables.words)
     limits = [data.candidates for data in datasets.values()]
@@ -105,7 +110,7 @@ def _unseen(queries: Queries, folder: Path, lang: str) -> Dataset:
 
 def _without_copies(queries: Queries, index: Index, hold_out: bool, tuned: bool) -> tuple[Index, str]:
     """The index that the queries may be put to, and a note for the table's title."""
-    name, descriptions, answers = queries
+    name, descriptions, answers, _ = queries
     words = {word for synonyms in answers for word in synonyms}
     copies = find_copies(senses_of(index.tables, words), descriptions, answers)
     cleared = WORDNET in index.tables.sources and not copies.beyond_chance

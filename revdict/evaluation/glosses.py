@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from revdict.evaluation.choosing import Chosen, no_candidates, rankers
+from revdict.evaluation.choosing import Chosen, uses_tuned_encoder, no_candidates, rankers
 from revdict.evaluation.systems import Predictor, System, Task, Truth
 from revdict.evaluation.table import Table, evaluate
 from revdict.index import Index
@@ -29,7 +29,7 @@ class Asking:
 
 
 def refuse_tuned(systems: Sequence[Chosen], lang: str) -> None:
-    if lang == "en" and Chosen("hybrid") in systems:
+    if uses_tuned_encoder(systems, lang):
         raise RevdictError(
             "hybrid has seen the English test glosses: its encoder was tuned on all of WordNet's senses. "
             "Score it on descriptions, with --queries FILE."

@@ -10,18 +10,21 @@ from revdict.hybrid.senses import encode_all, encode_senses
 from revdict.hybrid.vectors import pack_vectors
 from revdict.hybrid.weights import Weights
 from revdict.preprocessing.arrays import Array
-from revdict.preprocessing.pretrained import load_checkpoint
+from revdict.preprocessing.pretrained import DownloadError, load_checkpoint
 from revdict.preprocessing.tables import Tables
 
 
 def encoder_part(weights: Weights) -> dict[str, Array]:
-    return export_encoder(load_checkpoint(weights.base), weights.deltas())
+    try:
+        return export_encoder(load_checkpoint(weights.base), weights.deltas())
+    except DownloadError as error:
+        raise DownloadError(f"{error} Until then use --method graph, which needs no encoder.") from error
 
 
 def vectors_part(
     tables: Tables, weights: Weights, encoder: Encoder, scratch: Path | None
 ) -> dict[str, Array]:
-    """Two views: a vector for each sense, and one for each likelier word, learned or else from its spelling."""
+    """Two views: a vector for each sense, and one for each likelier word, learned or from its spelling."""
     if learned := weights.word_vectors():
         places = tables.words.find_all(learned[0])
         words, vectors = places[places >= 0], learned[1][places >= 0]

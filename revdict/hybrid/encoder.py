@@ -34,7 +34,8 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # whole batches run side by side, which wastes less
         options.log_severity_level = 3
-        options.add_session_config_entry("session.x64quantprecision", "1")  # no overflow without VNNI
+        # The graph is fused already, and the runtime's fused residual norm is the slower one.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self._session = onnxruntime.InferenceSession(
             arrays["model"].tobytes(), options, providers=["CPUExecutionProvider"]
         )

@@ -53,7 +53,9 @@ class _Graph:
         which is less exact and makes a text's vector depend on its neighbours.
         """
         kernel = self.weights[f"{layer}.kernel"]
-        scales = np.maximum(np.abs(kernel).max(axis=0), 1e-12) / 127
+        # Processors without VNNI add neighbouring products in 16 bits, so those pairs must fit the range too.
+        widest = np.abs(np.concatenate([kernel, kernel[0::2] + kernel[1::2]])).max(axis=0)
+        scales = np.maximum(widest, 1e-12) / 127
         step, zero = np.float32(1 / 127), np.uint8(128)
         largest = self.add("ReduceMax", self.add("Abs", x), axes=[-1])
         small = self.add("QuantizeLinear", self.add("Div", x, largest), step, zero)
@@ -62,9 +64,8 @@ class _Graph:
         return self.add("Mul", y, largest)
 
     def residual(self, x: str, inner: str, layer: str, epsilon: float) -> str:
-        weights = f"{layer}_norm.scale", f"{layer}_norm.bias", f"{layer}.bias"
-        y = self.product(inner, layer)
-        return self.add("SkipLayerNormalization", y, x, *weights, epsilon=epsilon, domain=_FUSED)
+        y = self.add("Add", self.add("Add", self.product(inner, layer), f"{layer}.bias"), x)
+        return self.add("LayerNormalization", y, f"{layer}_norm.scale", f"{layer}_norm.bias", epsilon=epsilon)
 
 
 def _model(checkpoint: Checkpoint) -> bytes:

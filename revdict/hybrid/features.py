@@ -1,18 +1,22 @@
 """What the ranker knows of a candidate entry: a word in one of its senses."""
 
+from collections.abc import Iterable
+from zlib import crc32
+
 import numpy as np
 
 from revdict.preprocessing.arrays import Array
-from revdict.preprocessing.lexicon import RELATIONS
+from revdict.preprocessing.query import Query
 from revdict.preprocessing.tables import Tables
+from revdict.preprocessing.text import TOKEN
 
 # The ranker's input columns, in groups that the ablation leaves out one at a time.
 GROUPS = {
     "sense vector": ("sense_cosine", "sense_gap", "sense_place"),
     "word vector": ("has_vector", "word_cosine", "word_gap"),
-    "BM25": ("bm25",),
-    "own words": ("own_share", "own_weight"),
-    "graph": ("synonym", "related", "antonym", "defines"),
+    "own words": ("own_share", "own_weight", "own_stem"),
+    "graph": ("graph_gap",),
+    "opposites": ("opposed", "negated"),
     "frequency": ("zipf", "unheard_of"),
     "sense order": ("count", "count_share", "number", "senses", "place"),
     "shape": (
@@ -28,11 +32,23 @@ GROUPS = {
     ),
 }
 COLUMNS = [column for columns in GROUPS.values() for column in columns]
-_ANTONYM = RELATIONS.index("antonym")
+_BONUS = 0.02  # in retrieval, the cosine that a step of Zipf frequency is worth
+_STEM = 4  # letters
 _DISUSED = ("obsolete", "archai", "dated", "rare", "dialect", "vieilli", "désuet", "устар")
 
 
-def entry_features(tables: Tables) -> Array:
+def fixed_features(tables: Tables) -> dict[str, Array]:
+    """What can be worked out before there is a query."""
+    sense_zipf = np.zeros(len(tables.glosses), np.float32)
+    np.maximum.at(sense_zipf, tables.entry_sense, tables.word_zipf[tables.entry_word])
+    return {
+        "entries": _entry_columns(tables),
+        "stems": _stems(tables.words),
+        "sense_bonus": _BONUS * sense_zipf,
+    }
+
+
+def _entry_columns(tables: Tables) -> Array:
     """The columns that don't depend on the query: the last ones of COLUMNS, for every entry."""
     word, sense, count = tables.entry_word, tables.entry_sense, tables.entry_count
     zipf, pos = tables.word_zipf[word], tables.sense_pos[sense]
@@ -56,48 +72,19 @@ def entry_features(tables: Tables) -> Array:
     return np.stack([np.asarray(columns[name], np.float16) for name in COLUMNS[-len(columns) :]], axis=1)
 
 
-def _at(keys: Array, values: Array, wanted: Array, size: int) -> Array:
-    """For each of `wanted`, the sum of the values under that key."""
-    sums = np.zeros(size, np.float32)
-    np.add.at(sums, keys, values)
-    return sums[wanted]
+def _stems(words: Iterable[str]) -> Array:
+    """A checksum of the first letters of each word."""
+    return np.array([crc32(word[:_STEM].encode()) for word in words], np.uint32)
 
 
-def own_words(tables: Tables, terms: Array, weights: Array, words: Array) -> list[Array]:
-    """How much of each word the query spells out, and how much of the query that is."""
+def own_words(tables: Tables, query: Query, words: Array, word_stems: Array) -> list[Array]:
+    """How much of each word the query spells out, how much of the query that is, and if they share a stem."""
     places, lengths = tables.word_terms.spans(words)
-    shared = _at(terms, weights, tables.word_terms.values[places], len(tables.terms))
-    owners = np.repeat(np.arange(len(words)), lengths)
+    shared = (tables.word_terms.values[places] == query.terms[:, None]).any(axis=0)
+    spelled = np.bincount(np.repeat(np.arange(len(words)), lengths), shared, len(words))
+    typed = _stems(token for token in TOKEN.findall(query.text) if len(token) >= _STEM)
     return [
-        np.bincount(owners, shared > 0, len(words)) / np.maximum(lengths, 1),
-        np.bincount(owners, shared, len(words)),
-    ]
-
-
-def graph_links(tables: Tables, terms: Array, weights: Array, words: Array, senses: Array) -> list[Array]:
-    """One step from the query's words: to their own senses, along relations, and into their definitions."""
-    sources = tables.term_word[terms]
-    places, lengths = tables.word_entries.spans(sources[sources >= 0])
-    entries = tables.word_entries.values[places]
-    own = tables.entry_sense[entries]
-    strength = np.repeat(weights[sources >= 0], lengths) / (1 + tables.entry_number[entries]).astype(
-        np.float32
-    )
-
-    links, lengths = tables.relations.targets.spans(own)
-    targets, passed = tables.relations.targets.values[links], np.repeat(strength, lengths)
-    opposite = tables.relations.kinds[links] == _ANTONYM
-    places, lengths = tables.sense_terms.spans(own)
-    defining = tables.term_word[tables.sense_terms.values[places]]
-    size = len(tables.glosses)
-    return [
-        np.sqrt(column)
-        for column in (
-            _at(own, strength, senses, size),
-            _at(targets[~opposite], passed[~opposite], senses, size),
-            _at(targets[opposite], passed[opposite], senses, size),
-            _at(
-                defining, np.repeat(strength, lengths), words, len(tables.words) + 1
-            ),  # -1 is the spare place
-        )
+        spelled / np.maximum(lengths, 1),
+        spelled / max(len(query.terms), 1),
+        (word_stems[words] == typed[:, None]).any(axis=0),
     ]

@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from revdict.bm25 import Bm25
 from revdict.hybrid.encoder import Encoder
-from revdict.hybrid.features import COLUMNS, entry_features, graph_links, own_words
+from revdict.hybrid.features import COLUMNS, fixed_features, own_words
+from revdict.hybrid.opposites import opposites
 from revdict.hybrid.vectors import Vectors
 from revdict.hybrid.weights import Weights
 from revdict.index import Index
-from revdict.preprocessing.arrays import Array
+from revdict.methods import weighted_graph
+from revdict.preprocessing.arrays import Array, best_first
 from revdict.preprocessing.query import Query
 from revdict.preprocessing.ranking import Allowed
 
-DEPTH = 150  # senses retrieved, for up to 100 results
+DEPTH = 120  # senses retrieved, for up to 100 results
 _SENSES_OF_A_WORD = 3
 
 
@@ -45,10 +46,11 @@ class Retriever:
                 tables, weights, self.encoder, index.scratch(vectors)
             ),
         )
-        self._senses, self._words = (Vectors(arrays, name, exact=exact) for name in ("senses", "words"))
+        self.senses, self._words = (Vectors(arrays, name, exact=exact) for name in ("senses", "words"))
         self._row_word, self._word_row = arrays["row_word"], arrays["word_row"]
-        self._fixed = index.part("features-1", lambda: {"entries": entry_features(tables)})["entries"]
-        self._bm25 = Bm25(index)
+        fixed = index.part("features-1", lambda: fixed_features(tables))
+        self._fixed, self._stems, self._bonus = fixed["entries"], fixed["stems"], fixed["sense_bonus"]
+        self._graph = weighted_graph(index)
 
     def masks(self, allowed: Allowed) -> Masks:
         tables = self.tables
@@ -60,10 +62,15 @@ class Retriever:
     def candidates(
         self, query: Query, vector: Array, depth: int = DEPTH, masks: Masks | None = None
     ) -> Candidates:
-        """The words of the nearest senses, and the first senses of the nearest words."""
+        """The words of the nearest, best linked and opposite senses, and the nearest words' first senses."""
         tables = self.tables
-        near_senses = self._senses.nearest(vector, depth, masks and masks.senses)
-        near_words = self._row_word[self._words.nearest(vector, depth // 4, masks and masks.word_rows)]
+        near_senses = self.senses.nearest(vector, depth, masks and masks.senses, self._bonus)
+        graph = self._graph.sense_scores(query)
+        reached = np.flatnonzero((graph > 0) & masks.senses if masks else graph > 0)
+        linked = reached[best_first(graph.take(reached), depth // 3)]
+        opposed, negated = opposites(tables, query)
+        near_senses = np.concatenate([near_senses, linked, opposed[: depth // 3]])
+        near_words = self._row_word[self._words.nearest(vector, depth // 2, masks and masks.word_rows)]
         places, lengths = tables.word_entries.spans(near_words)
         places = places[
             places - np.repeat(tables.word_entries.starts[near_words], lengths) < _SENSES_OF_A_WORD
@@ -75,31 +82,35 @@ class Retriever:
         entries = entries[np.diff(entries, prepend=-1) > 0]
         if masks:
             entries = entries[masks.entries[entries]]
-        return Candidates(entries, self._features(query, vector, entries))
-
-    def _features(self, query: Query, vector: Array, entries: Array) -> Array:
-        tables, terms = self.tables, query.terms
         words, senses = tables.entry_word[entries], tables.entry_sense[entries]
-        sense_cosine = self._senses.cosines(vector, senses)
+        evidence, stress = (
+            graph[senses],
+            4 / max(len(query.terms), 2),
+        )  # a negation counts for less in a long query
+        columns = [
+            *self._nearness(vector, words, senses),
+            *own_words(tables, query, words, self._stems),
+            (evidence - evidence.max(initial=0)) / 5,
+            *((senses == marked[:, None]).any(axis=0) * stress for marked in (opposed, negated)),
+        ]
+        features = np.empty((len(entries), len(COLUMNS)), np.float32)
+        features[:, : len(columns)] = np.array(columns, np.float32).T
+        features[:, len(columns) :] = self._fixed.take(entries, axis=0)
+        return Candidates(entries, features)
+
+    def _nearness(self, vector: Array, words: Array, senses: Array) -> list[Array]:
+        """The columns of the two vector views, scaled to about 1."""
+        sense_cosine = self.senses.cosines(vector, senses)
         rows = self._word_row[words]
         has_vector = rows >= 0
-        word_cosine = np.zeros(len(entries), np.float32)
+        word_cosine = np.zeros(len(words), np.float32)
         word_cosine[has_vector] = self._words.cosines(vector, rows[has_vector])
-        rarity = self._bm25.rarity[terms].astype(np.float32)
-        total = max(rarity.sum(), 1)
         nearer = np.sort(-sense_cosine).searchsorted(-sense_cosine)
-        columns = [
+        return [
             (sense_cosine - 0.5) * 5,
             (sense_cosine - sense_cosine.max(initial=0)) * 5,
             np.log1p(nearer) / 3,
             has_vector,
             (word_cosine - 0.5) * 5 * has_vector,
             (word_cosine - word_cosine.max(initial=0)) * 5 * has_vector,
-            self._bm25.sense_scores(terms)[senses] * (3 / total),
-            *own_words(tables, terms, rarity / total, words),
-            *graph_links(tables, terms, rarity / total, words, senses),
         ]
-        features = np.empty((len(entries), len(COLUMNS)), np.float32)
-        features[:, : len(columns)] = np.array(columns, np.float32).T
-        features[:, len(columns) :] = self._fixed.take(entries, axis=0)
-        return features

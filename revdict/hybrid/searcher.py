@@ -12,43 +12,58 @@ from revdict.preprocessing.arrays import Array, Arrays
 from revdict.preprocessing.query import Query
 from revdict.preprocessing.ranking import Allowed, Hits, Searcher
 
+_BLOCK = 64  # rows; for a larger product BLAS wakes its threads, which costs more than the sums
+_KEPT_MASKS = 4
 _CHUNK = 1024  # queries encoded at a time
 
 
-def rank_entries(ranker: Arrays, features: Array, vector: Array) -> Array:
+def rank_entries(ranker: Arrays, features: Array) -> Array:
     """What `models.ranker.Ranker` computes, without TensorFlow."""
-    bias = ranker["first.bias"]
-    if "context.kernel" in ranker:
-        bias = bias + np.tanh(vector @ ranker["context.kernel"]) @ ranker["steer.kernel"]
-    hidden = np.maximum(features @ ranker["first.kernel"] + bias, 0)
+    blocks = np.zeros((-(-len(features) // _BLOCK), _BLOCK, features.shape[1]), np.float32)
+    blocks.reshape(-1, features.shape[1])[: len(features)] = features
+    hidden = np.maximum(blocks @ ranker["first.kernel"] + ranker["first.bias"], 0)
     hidden = np.maximum(hidden @ ranker["second.kernel"] + ranker["second.bias"], 0)
-    return (hidden @ ranker["score.kernel"] + features @ ranker["direct.kernel"])[:, 0]
+    return (hidden @ ranker["score.kernel"] + blocks @ ranker["direct.kernel"]).ravel()[: len(features)]
 
 
 def rank_words(words: Array, logits: Array, families: Array) -> tuple[Array, Array]:
-    """For each word to show, best first: the place of its best entry, and the probability of all its entries."""
+    """For each family, best first: where its likeliest word's best entry is, and its whole probability."""
     odds = np.exp(logits.astype(np.float64) - logits.max(initial=-np.inf))
-    order = np.argsort(-odds, kind="stable")
-    distinct, first, owners = np.unique(words[order], return_index=True, return_inverse=True)
-    probability = np.bincount(owners, odds[order]) / odds.sum()
+    owners = np.unique(words, return_inverse=True)[1]
+    order = np.lexsort((-odds, -np.bincount(owners, odds)[owners], families[words]))
+    firsts = np.flatnonzero(np.diff(families[words[order]], prepend=-1))
+    probability = np.add.reduceat(odds[order], firsts) / odds.sum()
     best = np.argsort(-probability, kind="stable")
-    shown = best[np.sort(np.unique(families[distinct[best]], return_index=True)[1])]
-    return order[first[shown]], probability[shown]
+    return order[firsts[best]], probability[best]
 
 
-class Hybrid(Searcher):
+class Encoded(Searcher):
+    """A method that reads descriptions through the index's encoder."""
+
     def __init__(self, index: Index, *, exact: bool = False) -> None:
-        self._tables = tables = index.tables
-        self._weights = find_weights(index.encoder, tables.lang)
-        self._ranker = self._weights.ranker()
+        self._tables = index.tables
+        self._weights = find_weights(index.encoder, index.tables.lang)
         self._retriever = Retriever(index, self._weights, exact=exact)
-        self._families = index.part("families-1", lambda: {"words": word_families(tables)})["words"]
-        self._last: tuple[Allowed | None, Masks | None] = None, None
 
     def check(self, query: Query) -> None:
         """The encoder knows words that no gloss uses, and a multilingual one knows other languages."""
         if self._weights.lang and not query.known:
             super().check(query)
+
+    def _encoded(self, queries: Sequence[Query]) -> Iterator[tuple[Query, Array]]:
+        for start in range(0, len(queries), _CHUNK):
+            chunk = queries[start : start + _CHUNK]
+            yield from zip(
+                chunk, self._retriever.encoder.encode([query.text for query in chunk]), strict=True
+            )
+
+
+class Hybrid(Encoded):
+    def __init__(self, index: Index, *, exact: bool = False) -> None:
+        super().__init__(index, exact=exact)
+        self._ranker = self._weights.ranker()
+        self._families = index.part("families-1", lambda: {"words": word_families(index.tables)})["words"]
+        self._recent: list[tuple[Allowed, Masks]] = []
 
     def top(self, queries: Sequence[Query], k: int, allowed: Allowed | None = None) -> Iterator[Hits]:
         for hits in self._ranked(queries, max(DEPTH, k * DEPTH // 100), allowed):
@@ -64,21 +79,22 @@ class Hybrid(Searcher):
         self, queries: Sequence[Query], depth: int, allowed: Allowed | None
     ) -> Iterator[tuple[Array, Array, Array]]:
         masks = self._masks(allowed)
-        for start in range(0, len(queries), _CHUNK):
-            chunk = queries[start : start + _CHUNK]
-            vectors = self._retriever.encoder.encode([query.text for query in chunk])
-            for query, vector in zip(chunk, vectors, strict=True):
-                yield self._order(self._retriever.candidates(query, vector, depth, masks), vector)
+        for query, vector in self._encoded(queries):
+            yield self._order(self._retriever.candidates(query, vector, depth, masks))
 
-    def _order(self, candidates: Candidates, vector: Array) -> tuple[Array, Array, Array]:
+    def _order(self, candidates: Candidates) -> tuple[Array, Array, Array]:
         words = self._tables.entry_word[candidates.entries]
-        logits = rank_entries(self._ranker, candidates.features, vector)
+        logits = rank_entries(self._ranker, candidates.features)
         places, probabilities = rank_words(words, logits, self._families)
         return words[places], probabilities, candidates.entries[places]
 
     def _masks(self, allowed: Allowed | None) -> Masks | None:
-        """Most calls bring the same default `Allowed`, so the last one's masks are kept."""
-        last = self._last
-        if allowed is not None and allowed is not last[0]:
-            last = self._last = allowed, self._retriever.masks(allowed)
-        return None if allowed is None else last[1]
+        """Most calls bring one of a few `Allowed` objects, so the latest ones' masks are kept."""
+        if allowed is None:
+            return None
+        recent = self._recent
+        masks = next((masks for known, masks in recent if known is allowed), None) or self._retriever.masks(
+            allowed
+        )
+        self._recent = [(allowed, masks), *(pair for pair in recent if pair[0] is not allowed)][:_KEPT_MASKS]
+        return masks

@@ -45,7 +45,10 @@ def _inflections(tables: Tables, words: list[str]) -> Iterator[tuple[int, int]]:
         head, space, last = word.rpartition(" ")
         if TOKEN.fullmatch(last) and (tables.word_zipf[i] or last.endswith("s")):
             other = ids.get(head + space + lemmatizer.lemma(last), i)
-            if other != i and kinds[i] & kinds[other]:
+            clipped = (
+                len(words[other]) > len(word) + 2
+            )  # the lemmatizer takes hippo for a form of hippopotamus
+            if other != i and kinds[i] & kinds[other] and not clipped:
                 yield i, other
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from revdict.preprocessing.arrays import Array, Arrays, best_first
 
 _SCALE = 400  # a unit vector of a few hundred dimensions has hardly any part beyond 127 / 400
-_RESCORED = 16  # rows scored in int8 for each one asked for
+_RESCORED = 8  # rows scored in int8 for each one asked for
 _STEP = 1 << 16  # rows at a time, which keeps temporary arrays in the processor's cache
 
 
@@ -46,8 +46,10 @@ class Vectors:
         dots = numkong.cdist(quantize(query)[None], self._rows.take(rows, axis=0), metric="dot")
         return np.asarray(dots, np.float32).ravel() / _SCALE**2
 
-    def nearest(self, query: Array, k: int, allowed: Array | None = None) -> Array:
-        """The `k` rows nearest to `query`, nearest first, of those that the mask `allowed` lets in."""
+    def nearest(
+        self, query: Array, k: int, allowed: Array | None = None, bonus: Array | None = None
+    ) -> Array:
+        """The `k` nearest rows that the mask `allowed` lets in. `bonus` is added to each row's cosine."""
         wanted = k * _RESCORED
         if self._exact or (len(self) if allowed is None else np.count_nonzero(allowed)) <= wanted:
             rows = np.arange(len(self)) if allowed is None else np.flatnonzero(allowed)
@@ -56,7 +58,8 @@ class Vectors:
             if allowed is not None:
                 agreement *= allowed
             rows = np.flatnonzero(agreement >= np.partition(agreement, -wanted)[-wanted])
-        return rows[best_first(self.cosines(query, rows), k)]
+        cosines = self.cosines(query, rows)
+        return rows[best_first(cosines if bonus is None else cosines + bonus.take(rows), k)]
 
     def _agreement(self, query: Array) -> Array:
         """For each row, 1 + the signs that it shares with the stronger half of the query's dimensions."""

@@ -75,7 +75,7 @@ class Dataset:
         """Equal for two data sets only if their glosses, words and vectors are."""
         digest = sha256(json.dumps([self._about(), self._texts()]).encode())
         for vectors in self._vectors().values():
-            digest.update(np.ascontiguousarray(vectors, np.float32))
+            digest.update(np.ascontiguousarray(vectors, np.float32).data)
         return digest.hexdigest()[:16]
 
     def save(self, folder: Path) -> None:

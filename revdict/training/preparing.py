@@ -83,15 +83,18 @@ class DictionaryData(LanguageData):
 
     def _inputs(self, target: str) -> object:
         options = self.options
-        own = {"sgns": [options.vectors, options.corpus], "char": [], "electra": [options.encoder]}[target]
+        own = {"sgns": (options.vectors, options.corpus), "char": (), "electra": (options.encoder,)}[target]
         return [options.max_words, [_identity(str(name)) for name in (*options.sources, *own)]]
 
     def _make(self, target: str) -> Dataset:
         options, splits = self.options, self._splits
         size = min(options.max_words, _QUICK["words"]) if options.quick else options.max_words
         if target == "sgns":
-            made = targets.pretrained(options.vectors, splits.train.words) if options.vectors else None
-            made = made or targets.skip_gram(splits, options)
+            made = (
+                targets.pretrained(options.vectors, splits.train.words)
+                if options.vectors
+                else targets.skip_gram(splits, options)
+            )
         words = targets.common_words(
             splits, list(made.vectors) if target == "sgns" else splits.train.words, size
         )

@@ -2,12 +2,17 @@
 
 import json
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 
 from revdict.preprocessing.errors import RevdictError
 from revdict.preprocessing.storage import whole_folder
+
+
+def parts(langs: Iterable[str]) -> tuple[str, ...]:
+    """The files of descriptions that each language needs, as in `en-train.tsv`."""
+    return ("train", "train-ranker", "dev") if list(langs) == ["en"] else ("train", "dev")
 
 
 def train_hybrid(
@@ -17,9 +22,7 @@ def train_hybrid(
 
     `sources` has each language's dictionaries. An interrupted run goes on from where it stopped.
     """
-    files = [
-        descriptions / f"{lang}-{part}.tsv" for lang in sources for part in ("train", "train-ranker", "dev")
-    ]
+    files = [descriptions / f"{lang}-{part}.tsv" for lang in sources for part in parts(sources)]
     if missing := [file for file in files if not file.is_file()]:
         raise RevdictError(f"{missing[0]} is missing. Name the folder of descriptions with --descriptions.")
     english = list(sources) == ["en"]

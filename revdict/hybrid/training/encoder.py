@@ -24,7 +24,6 @@ def encode_clues(encoder: Encoder, clues: Sequence[Clue], scratch: Path) -> Arra
 class Round(NamedTuple):
     folder: Path  # work that is kept here is not done again
     clues: Sequence[Clue]
-    rank: int
     passes: int
     rate: float
     seed: int
@@ -38,7 +37,7 @@ def tuning_round(checkpoint: Checkpoint, deltas: Arrays, tables: Tables, plan: R
         pairs = align(plan.clues, encode_clues(encoder, plan.clues, folder), tables, senses)
         stream = batches(pairs, tables, encoder, senses, np.random.default_rng(plan.seed))
         steps = max(1, round(plan.passes * len(pairs) / DESCRIPTIONS))
-        model = SenseMatcher(checkpoint, plan.rank, DESCRIPTIONS, SENSES)
+        model = SenseMatcher(checkpoint, DESCRIPTIONS, SENSES)
         tuned = tune(model, deltas, stream, steps, plan.rate, folder / "backup")
         with whole_folder(folder / "deltas") as new:
             save_arrays(new, tuned)

@@ -85,7 +85,7 @@ def align(clues: Sequence[Clue], clue_vectors: Array, tables: Tables, sense_vect
 def batches(
     pairs: Sequence[Pair], tables: Tables, encoder: Encoder, sense_vectors: Array, random: np.random.Generator
 ) -> Iterator[Batch]:
-    """Batches without end. Pairs come in small groups of like meaning, so that they are hard to tell apart."""
+    """Batches without end. Pairs come in small groups of like meaning, which are hard to tell apart."""
     positives = np.array([pair.sense for pair in pairs])
     while True:
         groups = list(_neighbourhoods(np.arange(len(pairs)), sense_vectors[positives], random))

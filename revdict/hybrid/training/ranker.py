@@ -16,11 +16,8 @@ from revdict.preprocessing.query import parse_query
 from revdict.preprocessing.readers.queries import Description
 from revdict.preprocessing.text import normalize
 
-_WIDTH = 192  # candidates of a query in training: its right ones, and the nearest of the rest
-
 
 class Example(NamedTuple):
-    vector: Array
     features: Array
     right: Array
     words: Array
@@ -40,34 +37,30 @@ def examples(retriever: Retriever, descriptions: Sequence[Description]) -> list[
     for query, vector, answer in zip(queries, vectors, answers, strict=True):
         entries, features = retriever.candidates(query, vector)
         words = tables.entry_word[entries]
-        found.append(Example(vector, features.astype(np.float16), words == answer, words, families))
+        found.append(Example(features.astype(np.float16), words == answer, words, families))
     return found
 
 
-def train_ranker(train: Sequence[Example], *, context: bool, epochs: int = 8, without: str = "") -> Arrays:
+def train_ranker(train: Sequence[Example], without: str = "") -> Arrays:
     """The ranker's arrays. `without` names a group of features that it does not get."""
     train = [example for example in train if example.right.any()]
     kept = ~np.isin(COLUMNS, GROUPS.get(without, ()))
-    features = np.zeros((len(train), _WIDTH, len(COLUMNS)), np.float32)
-    present, right = np.zeros((2, len(train), _WIDTH), np.float32)
-    sense, word, has_vector, zipf = (
-        COLUMNS.index(c) for c in ("sense_gap", "word_gap", "has_vector", "zipf")
-    )
+    # All the candidates: if far ones were left out unless right, it would learn that far ones are right.
+    width = max(len(example.right) for example in train)
+    features = np.zeros((len(train), width, len(COLUMNS)), np.float16)
+    present, right = np.zeros((2, len(train), width), np.float16)
     for i, example in enumerate(train):
-        f = example.features
-        nearness = np.maximum(f[:, sense], np.where(f[:, has_vector], f[:, word], -9)) + f[:, zipf] / 3
-        rows = np.argsort(-nearness - 100 * example.right)[:_WIDTH]
-        features[i, : len(rows)], right[i, : len(rows)] = f[rows] * kept, example.right[rows]
-        present[i, : len(rows)] = 1
-    inputs = {"features": features, "present": present, "vector": np.stack([e.vector for e in train])}
-    arrays = fit_ranker(inputs, right, context=context, epochs=epochs).arrays()
+        row = i, slice(len(example.right))
+        features[row], right[row], present[row] = example.features * kept, example.right, 1
+    inputs = {"features": features, "present": present}
+    arrays = fit_ranker(inputs, right).arrays()
     return arrays | {name: arrays[name] * kept[:, None] for name in ("first.kernel", "direct.kernel")}
 
 
 def ranks(ranker: Arrays, dev: Sequence[Example]) -> Array:
     """Where each example's word comes, from 1; infinity if it is not shown."""
     found = np.full(len(dev), np.inf)
-    for i, (vector, features, right, words, families) in enumerate(dev):
-        places, _ = rank_words(words, rank_entries(ranker, features.astype(np.float32), vector), families)
+    for i, (features, right, words, families) in enumerate(dev):
+        places, _ = rank_words(words, rank_entries(ranker, features.astype(np.float32)), families)
         found[i] = min(np.flatnonzero(right[places]) + 1, default=np.inf)
     return found
