@@ -91,6 +91,8 @@ def test_holding_out_does_not_let_hybrid_answer_what_it_was_tuned_on(capsys, mon
     wordnet = Lexicon("en", [Sense(("hive",), "the home of a bee")])
     monkeypatch.setattr(descriptions, "embedded_wordnet", lambda: wordnet)
     assert "hybrid has seen" in refusal(capsys, f"{SMALL} glosses.json --hold-out --systems hybrid")
+    monkeypatch.setattr(descriptions, "embedded_wordnet", lambda: Lexicon("en", []))
+    assert "Wiktionary" in refusal(capsys, f"{SMALL} glosses.json --hold-out --systems embedding")
 
 
 def test_a_submission_is_matched_by_id(capsys):

@@ -55,11 +55,6 @@ def description_table(
     lang = index.tables.lang
     datasets = {name: _unseen(queries, folder, lang) for name, folder in systems if folder is not None}
     tuned = uses_tuned_encoder(systems, lang, index.encoder)
-    if tuned and queries.from_wiktionary:
-        raise RevdictError(
-            f"hybrid may have seen the glosses in {queries.name}: CODWOE's are from Wiktionary, which its "
-            "English encoder was tuned on. Use an index built with --encoder multilingual."
-        )
     index, note = _without_copies(queries, index, hold_out, tuned)
 
     candidates = list(index.tables.words)
@@ -122,6 +117,11 @@ def _without_copies(queries: Queries, index: Index, hold_out: bool, tuned: bool)
         raise RevdictError(
             f"hybrid has seen the descriptions in {name}: they are WordNet's glosses, which its encoder "
             "was tuned on. Leave it out of --systems, or use other descriptions."
+        )
+    if tuned and queries.from_wiktionary:
+        raise RevdictError(
+            f"hybrid may have seen the glosses in {queries.name}: CODWOE's are from Wiktionary, which its "
+            "English encoder was tuned on. Use an index built with --encoder multilingual."
         )
     if not copies.near:
         return index, ""

@@ -32,7 +32,6 @@ GROUPS = {
     ),
 }
 COLUMNS = [column for columns in GROUPS.values() for column in columns]
-_BONUS = 0.02  # in retrieval, the cosine that a step of Zipf frequency is worth
 _STEM = 4  # letters
 _DISUSED = ("obsolete", "archai", "dated", "rare", "dialect", "vieilli", "désuet", "устар")
 
@@ -44,7 +43,7 @@ def fixed_features(tables: Tables) -> dict[str, Array]:
     return {
         "entries": _entry_columns(tables),
         "stems": _stems(tables.words),
-        "sense_bonus": _BONUS * sense_zipf,
+        "sense_zipf": sense_zipf,
     }
 
 

@@ -17,7 +17,9 @@ from revdict.preprocessing.query import Query
 from revdict.preprocessing.ranking import Allowed
 
 DEPTH = 120  # senses retrieved, for up to 100 results
-_SENSES_OF_A_WORD = 3
+_SENSES_OF_A_WORD = 2
+# What a step of Zipf frequency adds to each source's score, so that a vague description finds common words.
+_SENSE_BONUS, _WORD_BONUS, _GRAPH_BONUS = 0.02, 0.04, 0.5
 
 
 class Candidates(NamedTuple):
@@ -49,7 +51,9 @@ class Retriever:
         self.senses, self._words = (Vectors(arrays, name, exact=exact) for name in ("senses", "words"))
         self._row_word, self._word_row = arrays["row_word"], arrays["word_row"]
         fixed = index.part("features-1", lambda: fixed_features(tables))
-        self._fixed, self._stems, self._bonus = fixed["entries"], fixed["stems"], fixed["sense_bonus"]
+        self._fixed, self._stems, self._sense_zipf = fixed["entries"], fixed["stems"], fixed["sense_zipf"]
+        self._sense_bonus = _SENSE_BONUS * self._sense_zipf
+        self._word_bonus = _WORD_BONUS * tables.word_zipf[self._row_word]
         self._graph = weighted_graph(index)
 
     def masks(self, allowed: Allowed) -> Masks:
@@ -64,13 +68,15 @@ class Retriever:
     ) -> Candidates:
         """The words of the nearest, best linked and opposite senses, and the nearest words' first senses."""
         tables = self.tables
-        near_senses = self.senses.nearest(vector, depth, masks and masks.senses, self._bonus)
+        near_senses = self.senses.nearest(vector, depth, masks and masks.senses, self._sense_bonus)
         graph = self._graph.sense_scores(query)
         reached = np.flatnonzero((graph > 0) & masks.senses if masks else graph > 0)
-        linked = reached[best_first(graph.take(reached), depth // 3)]
+        strengths = graph.take(reached) + _GRAPH_BONUS * self._sense_zipf.take(reached)
+        linked = reached[best_first(strengths, depth // 3)]
         opposed, negated = opposites(tables, query)
         near_senses = np.concatenate([near_senses, linked, opposed[: depth // 3]])
-        near_words = self._row_word[self._words.nearest(vector, depth // 2, masks and masks.word_rows)]
+        rows = self._words.nearest(vector, depth * 4 // 3, masks and masks.word_rows, self._word_bonus)
+        near_words = self._row_word[rows]
         places, lengths = tables.word_entries.spans(near_words)
         places = places[
             places - np.repeat(tables.word_entries.starts[near_words], lengths) < _SENSES_OF_A_WORD

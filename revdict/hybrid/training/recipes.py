@@ -11,7 +11,7 @@ import numpy as np
 from revdict.evaluation.metrics import accuracy, mrr
 from revdict.hybrid.encoder import Encoder
 from revdict.hybrid.export import export_encoder
-from revdict.hybrid.features import GROUPS
+from revdict.hybrid.features import COLUMNS, GROUPS
 from revdict.hybrid.retrieval import Retriever
 from revdict.hybrid.training import parts
 from revdict.hybrid.training.encoder import Round, encode_clues, tuning_round
@@ -25,6 +25,8 @@ from revdict.preprocessing.pretrained import load_checkpoint
 from revdict.preprocessing.progress import say
 from revdict.preprocessing.readers.queries import Description, read_queries
 from revdict.preprocessing.sources import read_sources
+from revdict.preprocessing.tables import Tables
+from revdict.preprocessing.text import normalize
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -77,10 +79,23 @@ def train_english(job: Job, folder: Path) -> None:
     save_encoder(folder, ENGLISH, "en", deltas, word_vectors(tables, seen, vectors[: len(seen)]))
     # Dev words have no description in their vectors, and most words that people ask for do. So check both.
     others, fitted = held_out[::8], [d for i, d in enumerate(held_out) if i % 8]
+    fitted += _loosened(fitted, tables, Random(job.seed))
     train, checks, known = job.examples("first", lexicon, folder, fitted, dev, others)
-    pooled, pooled_checks = job.examples("pooled", job.lexicon("en"), folder, fitted[::2], dev)
+    pooled, pooled_checks = job.examples("pooled", job.lexicon("en"), folder, fitted[::3], dev)
     save_encoder(folder, ENGLISH, "en", deltas, word_vectors(tables, clues, vectors))
-    _fit(job, folder, train + pooled, {"dev": checks, "training words": known, "dev, pooled": pooled_checks})
+    negations = [e for e in checks + known if e.features[:, COLUMNS.index("opposed")].any()]
+    groups = {"dev": checks, "training words": known, "negations": negations, "dev, pooled": pooled_checks}
+    _fit(job, folder, train + pooled, {name: group for name, group in groups.items() if group})
+
+
+def _loosened(descriptions: Sequence[Description], tables: Tables, random: Random) -> list[Description]:
+    """Copies with words left out. People describe everyday words more loosely than a model does."""
+    words = tables.words.find_all([normalize(word) for word, _ in descriptions])
+    return [
+        Description(word, " ".join(part for part in text.split() if random.random() > 0.4))
+        for (word, text), place in zip(descriptions, words, strict=True)
+        if place >= 0 and tables.word_zipf[place] >= 4 and random.random() < 0.6
+    ]
 
 
 def train_multilingual(job: Job, folder: Path) -> None:
@@ -96,17 +111,24 @@ def train_multilingual(job: Job, folder: Path) -> None:
 
 
 def _fit(job: Job, folder: Path, train: Sequence[Example], dev: Mapping[str, Sequence[Example]]) -> None:
-    """Writes the ranker, and in `ablation.json` its dev scores, whole and without each group of features."""
+    """Writes the ranker, and in `ablation.json` what each group of features earns.
+
+    To save time, the ablation's rankers are fitted on a third of the examples.
+    """
+    np.savez(folder / "ranker.npz", allow_pickle=False, **train_ranker(train))
     rows = []
-    for without in ["", *([] if job.quick else GROUPS)]:
-        ranker = train_ranker(train, without=without)
-        if not without:
-            np.savez(folder / "ranker.npz", allow_pickle=False, **ranker)
+    for without in [] if job.quick else ["", *GROUPS]:
+        ranker = train_ranker(train[::3], without=without)
         for name, checks in dev.items():
             found = ranks(ranker, checks)
             scores = {**{f"acc@{k}": accuracy(found, k) for k in (1, 10, 100)}, "mrr": mrr(found)}
             rows.append(
-                {"without": without, "queries": name, **{key: round(x, 3) for key, x in scores.items()}}
+                {
+                    "without": without,
+                    "queries": name,
+                    "n": len(checks),
+                    **{key: round(x, 3) for key, x in scores.items()},
+                }
             )
             say(json.dumps(rows[-1]))
     (folder / "ablation.json").write_text(json.dumps(rows, indent=1) + "\n", encoding="utf-8")
