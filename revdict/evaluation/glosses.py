@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from revdict.evaluation.choosing import Chosen, uses_tuned_encoder, no_candidates, rankers
+from revdict.evaluation.choosing import Chosen, no_candidates, rankers, uses_tuned_encoder
 from revdict.evaluation.systems import Predictor, System, Task, Truth
 from revdict.evaluation.table import Table, evaluate
 from revdict.index import Index

@@ -9,23 +9,26 @@ from revdict.preprocessing.lexicon import RELATIONS
 from revdict.preprocessing.query import Query
 from revdict.preprocessing.tables import Tables
 
-_CUE = re.compile(r"\b(?:opposite|antonym|not|contraire|contrario|opuesto|opposto)((?: \w+){1,4})")
+_CUE = re.compile(r"\b(opposite|antonym|not|contraire|contrario|opuesto|opposto)((?: \w+){1,4})")
 _ANTONYM, _SIMILAR = RELATIONS.index("antonym"), RELATIONS.index("similar")
 _NONE = np.zeros(0, np.int32)
 
 
-def opposites(tables: Tables, query: Query) -> tuple[Array, Array]:
-    """The senses that are opposite to the word that the query negates, and those that are like it."""
+def opposites(tables: Tables, query: Query) -> tuple[Array, Array, bool]:
+    """The senses opposite to the word that the query negates, and those like it.
+
+    Also whether the query asks for an opposite outright: "not" often only qualifies.
+    """
     cue = _CUE.search(query.text)
-    forms = tables.forms.find_all(cue[1].split()) if cue else _NONE
+    forms = tables.forms.find_all(cue[2].split()) if cue else _NONE
     terms = tables.form_term[forms[forms >= 0]]
     negated = tables.term_word[terms[terms >= 0][:1]]
-    if not len(negated) or negated[0] < 0:
-        return _NONE, _NONE
+    if not cue or not len(negated) or negated[0] < 0:
+        return _NONE, _NONE, False
     own = tables.entry_sense[tables.word_entries.take(negated)]
     alike = np.union1d(own, _related(tables, own, _SIMILAR))
     opposed = _related(tables, alike, _ANTONYM)
-    return np.union1d(opposed, _related(tables, opposed, _SIMILAR)), alike
+    return np.union1d(opposed, _related(tables, opposed, _SIMILAR)), alike, cue[1] != "not"
 
 
 def _related(tables: Tables, senses: Array, kind: int) -> Array:

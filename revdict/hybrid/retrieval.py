@@ -20,11 +20,14 @@ DEPTH = 120  # senses retrieved, for up to 100 results
 _SENSES_OF_A_WORD = 2
 # What a step of Zipf frequency adds to each source's score, so that a vague description finds common words.
 _SENSE_BONUS, _WORD_BONUS, _GRAPH_BONUS = 0.02, 0.04, 0.5
+# Too few descriptions ask for an opposite outright for the ranker to learn it, so that is a rule.
+_OUTRIGHT = 2.0
 
 
 class Candidates(NamedTuple):
     entries: Array
     features: Array  # [entries, COLUMNS]
+    lifts: Array  # added to the ranker's scores
 
 
 class Masks(NamedTuple):
@@ -73,7 +76,7 @@ class Retriever:
         reached = np.flatnonzero((graph > 0) & masks.senses if masks else graph > 0)
         strengths = graph.take(reached) + _GRAPH_BONUS * self._sense_zipf.take(reached)
         linked = reached[best_first(strengths, depth // 3)]
-        opposed, negated = opposites(tables, query)
+        opposed, negated, outright = opposites(tables, query)
         near_senses = np.concatenate([near_senses, linked, opposed[: depth // 3]])
         rows = self._words.nearest(vector, depth * 4 // 3, masks and masks.word_rows, self._word_bonus)
         near_words = self._row_word[rows]
@@ -89,20 +92,20 @@ class Retriever:
         if masks:
             entries = entries[masks.entries[entries]]
         words, senses = tables.entry_word[entries], tables.entry_sense[entries]
-        evidence, stress = (
-            graph[senses],
-            4 / max(len(query.terms), 2),
-        )  # a negation counts for less in a long query
+        evidence = graph[senses]
+        is_opposed, is_negated = ((senses == marked[:, None]).any(axis=0) for marked in (opposed, negated))
+        stress = 4 / max(len(query.terms), 2)  # a negation counts for less in a long query
         columns = [
             *self._nearness(vector, words, senses),
             *own_words(tables, query, words, self._stems),
             (evidence - evidence.max(initial=0)) / 5,
-            *((senses == marked[:, None]).any(axis=0) * stress for marked in (opposed, negated)),
+            is_opposed * stress,
+            is_negated * stress,
         ]
         features = np.empty((len(entries), len(COLUMNS)), np.float32)
         features[:, : len(columns)] = np.array(columns, np.float32).T
         features[:, len(columns) :] = self._fixed.take(entries, axis=0)
-        return Candidates(entries, features)
+        return Candidates(entries, features, outright * _OUTRIGHT * stress * (1.0 * is_opposed - is_negated))
 
     def _nearness(self, vector: Array, words: Array, senses: Array) -> list[Array]:
         """The columns of the two vector views, scaled to about 1."""

@@ -84,7 +84,7 @@ class Hybrid(Encoded):
 
     def _order(self, candidates: Candidates) -> tuple[Array, Array, Array]:
         words = self._tables.entry_word[candidates.entries]
-        logits = rank_entries(self._ranker, candidates.features)
+        logits = rank_entries(self._ranker, candidates.features) + candidates.lifts
         places, probabilities = rank_words(words, logits, self._families)
         return words[places], probabilities, candidates.entries[places]
 

@@ -35,7 +35,7 @@ def examples(retriever: Retriever, descriptions: Sequence[Description]) -> list[
     families, found = word_families(tables), []
     vectors = retriever.encoder.encode([query.text for query in queries])
     for query, vector, answer in zip(queries, vectors, answers, strict=True):
-        entries, features = retriever.candidates(query, vector)
+        entries, features, _ = retriever.candidates(query, vector)
         words = tables.entry_word[entries]
         found.append(Example(features.astype(np.float16), words == answer, words, families))
     return found

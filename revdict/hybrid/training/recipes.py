@@ -16,6 +16,7 @@ from revdict.hybrid.retrieval import Retriever
 from revdict.hybrid.training import parts
 from revdict.hybrid.training.encoder import Round, encode_clues, tuning_round
 from revdict.hybrid.training.pairs import description_clues, gloss_clues
+from revdict.hybrid.training.queries import glosses_as_queries, loosened
 from revdict.hybrid.training.ranker import Example, examples, ranks, train_ranker
 from revdict.hybrid.training.words import word_vectors
 from revdict.hybrid.weights import find_weights, save_encoder
@@ -25,8 +26,6 @@ from revdict.preprocessing.pretrained import load_checkpoint
 from revdict.preprocessing.progress import say
 from revdict.preprocessing.readers.queries import Description, read_queries
 from revdict.preprocessing.sources import read_sources
-from revdict.preprocessing.tables import Tables
-from revdict.preprocessing.text import normalize
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -79,7 +78,7 @@ def train_english(job: Job, folder: Path) -> None:
     save_encoder(folder, ENGLISH, "en", deltas, word_vectors(tables, seen, vectors[: len(seen)]))
     # Dev words have no description in their vectors, and most words that people ask for do. So check both.
     others, fitted = held_out[::8], [d for i, d in enumerate(held_out) if i % 8]
-    fitted += _loosened(fitted, tables, Random(job.seed))
+    fitted += loosened(fitted, tables, Random(job.seed))
     train, checks, known = job.examples("first", lexicon, folder, fitted, dev, others)
     pooled, pooled_checks = job.examples("pooled", job.lexicon("en"), folder, fitted[::3], dev)
     save_encoder(folder, ENGLISH, "en", deltas, word_vectors(tables, clues, vectors))
@@ -88,24 +87,14 @@ def train_english(job: Job, folder: Path) -> None:
     _fit(job, folder, train + pooled, {name: group for name, group in groups.items() if group})
 
 
-def _loosened(descriptions: Sequence[Description], tables: Tables, random: Random) -> list[Description]:
-    """Copies with words left out. People describe everyday words more loosely than a model does."""
-    words = tables.words.find_all([normalize(word) for word, _ in descriptions])
-    return [
-        Description(word, " ".join(part for part in text.split() if random.random() > 0.4))
-        for (word, text), place in zip(descriptions, words, strict=True)
-        if place >= 0 and tables.word_zipf[place] >= 4 and random.random() < 0.6
-    ]
-
-
 def train_multilingual(job: Job, folder: Path) -> None:
     """Only the ranker is trained, so it also serves for any encoder that a user names."""
     save_encoder(folder, MULTILINGUAL, "", {})
     train, checks = [], {}
     for lang in job.sources:
-        found, checks[lang] = job.examples(
-            lang, job.lexicon(lang), folder, job.read(lang, "train"), job.read(lang, "dev")
-        )
+        lexicon, glosses = glosses_as_queries(job.lexicon(lang), Random(job.seed))
+        dev = job.read(lang, "dev")
+        found, checks[lang] = job.examples(lang, lexicon, folder, job.read(lang, "train") + glosses, dev)
         train += found
     _fit(job, folder, train, checks)
 
