@@ -12,6 +12,9 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from revdict.preprocessing.function_words import function_words
+from revdict.preprocessing.text import normalize, tokenize
+
 ROOT = Path(__file__).parents[1]
 DESCRIPTIONS = ROOT / "data" / "descriptions"
 _COLD = "the little plastic bit at the end of a shoelace"
@@ -73,6 +76,7 @@ def _speed(peer: Sequence[str | Path], folder: Path) -> None:
 
     files = sorted(DESCRIPTIONS.glob("en-test-*.tsv"))
     queries = [line.split("\t")[1] for file in files for line in file.read_text("utf-8").splitlines()[1:]]
+    queries = [query for query in queries if not function_words("en").issuperset(tokenize(query))]
     (folder / "queries.json").write_text(json.dumps(queries), "utf-8")
     (folder / "queries.txt").write_text("\n".join(queries), "utf-8")
     batch, theirs = (
@@ -118,7 +122,6 @@ def _agreement(descriptions: Sequence[str]) -> float:
 def _accuracy(peer: Sequence[str | Path], folder: Path, files: Sequence[Path]) -> None:
     from revdict import ReverseDictionary
     from revdict.preprocessing.readers.queries import read_queries
-    from revdict.preprocessing.text import normalize
 
     if files:
         print("\n| acc@1/10/100 | n | revdict | sentence-transformers |\n|---|---|---|---|")
