@@ -43,7 +43,7 @@ print(len(words.index.tables.glosses), statistics.median(times))
 def main(arguments: Sequence[str] = ()) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--full", action="store_true", help="build with the whole encoder, which takes half an hour"
+        "--full", action="store_true", help="build with the whole encoder, which takes a quarter of an hour"
     )
     full = parser.parse_args(arguments).full
     with (DESCRIPTIONS / "en-test-rare.tsv").open(encoding="utf-8") as file:
@@ -62,7 +62,7 @@ def main(arguments: Sequence[str] = ()) -> None:
             print(f"| {copies}× | {cells} |", flush=True)
 
 
-# Encoding costs the same for each sense, and would be nine tenths of the run. So by default the senses go
+# Encoding costs the same for each sense, and would be four fifths of the run. So by default the senses go
 # through the encoder's token vectors alone. Everything else in the build, and all of a query, is as shipped.
 _WITHOUT_BLOCKS = """
 import sys, types
