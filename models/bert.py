@@ -13,28 +13,22 @@ from revdict.preprocessing.pretrained import LINEAR_LAYERS, Checkpoint, compile_
 MAX_TOKENS = 128
 
 
-def pack(texts: Sequence[Sequence[int]], width: int, rows: int | None = None) -> dict[str, Array]:
+def pack(texts: Sequence[Sequence[int]], width: int) -> dict[str, Array]:
     """Lays texts' token ids side by side in rows, so that almost nothing is padding.
 
-    `texts` in the result says which text each token is from; -1 is padding. With `rows`, the shape is
-    fixed, and texts that find no room are left out.
+    `texts` in the result says which text each token is from; -1 is padding.
     """
-    size = rows or len(texts)
+    size = len(texts)
     packed = {name: np.zeros((size, width), np.int32) for name in ("tokens", "positions")}
     packed["texts"] = np.full((size, width), -1, np.int32)
     used = np.zeros(size, np.int64)
     for i in sorted(range(len(texts)), key=lambda i: -len(texts[i])):
         length = len(texts[i])
         row = int(np.argmax(used + length <= width))
-        if used[row] + length <= width:
-            span = row, slice(used[row], used[row] + length)
-            packed["tokens"][span], packed["positions"][span], packed["texts"][span] = (
-                texts[i],
-                range(length),
-                i,
-            )
-            used[row] += length
-    return packed if rows else {name: array[used > 0] for name, array in packed.items()}
+        span = row, slice(used[row], used[row] + length)
+        packed["tokens"][span], packed["positions"][span], packed["texts"][span] = texts[i], range(length), i
+        used[row] += length
+    return {name: array[used > 0] for name, array in packed.items()}
 
 
 class Bert(keras.Model):

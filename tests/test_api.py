@@ -59,7 +59,7 @@ def test_filters_apply_before_the_cut(find, method, filters, word):
         ({"sounds_like": "jirraf"}, {"giraffe"}),
         ({"sounds_like": "ice kreem"}, {"ice cream"}),
         ({"sounds_like": "zawrbul", "slurs": True}, {"zorble"}),
-        ({"syllables": 2, "starts_with": "z", "slurs": True}, set()),
+        ({"syllables": 2, "starts_with": "z", "slurs": True}, {"zorble"}),
         ({"sounds_like": "кот"}, set()),
     ],
 )

@@ -45,6 +45,14 @@ _RULES = [
     *((f"{letter}+", letter) for letter in "aeibdfghjklmnprstvwz"),
 ]  # fmt: skip
 _RULE = re.compile("|".join(f"({spelling})" for spelling, _ in _RULES))
+_VOWEL_RUN = re.compile("[aeiouy]+")
+_SILENT_E = re.compile(
+    r"[aeiouy](?:(?![^aeiouyl]+le)(?![^aeiouyr]+re\b)[^aeiouy]+|[gq]u)e(?:$|ly$|ment|less|ness|ful|(?<![td]e)d$)"
+)
+_SAID_APART = re.compile(
+    r"(?<![cgst])i(?=[aou])|[cst]i(?=at)|(?<![cgt])e(?=o)|(?<![gq])u(?=[ao])|[aeiouy](?=ing$|is[mt]$)"
+    r"|i(?=e[rt]y?$)|y(?=[ao])(?<![aeiou]y)(?<!^y)|[st]h?m$"
+)
 
 
 def read_cmudict() -> dict[str, list[str]]:
@@ -58,6 +66,12 @@ def read_cmudict() -> dict[str, list[str]]:
             word, *phonemes = line.partition("#")[0].split()
             sounds.setdefault(word.partition("(")[0], []).append("".join(map(_SOUNDS.__getitem__, phonemes)))
     return sounds
+
+
+def guess_syllables(word: str) -> int:
+    """From the spelling: each run of vowels, less a silent e, and one more where two are said apart."""
+    count = len(_VOWEL_RUN.findall(word)) - len(_SILENT_E.findall(word)) + len(_SAID_APART.findall(word))
+    return max(count, 1)
 
 
 def guess_sound(word: str) -> str:

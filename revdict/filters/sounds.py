@@ -1,12 +1,19 @@
 """Syllables, rhymes and words that sound alike. Words are filed under keys made from their sounds."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from zlib import crc32
 
 import numpy as np
 
-from revdict.filters.cmudict import CONSONANTS, STRESS_MARKS, VOWELS, guess_sound, read_cmudict
+from revdict.filters.cmudict import (
+    CONSONANTS,
+    STRESS_MARKS,
+    VOWELS,
+    guess_sound,
+    guess_syllables,
+    read_cmudict,
+)
 from revdict.index import Index
 from revdict.preprocessing.arrays import Array, Arrays, Ragged, Strings, pack_strings
 from revdict.preprocessing.errors import RevdictError
@@ -70,6 +77,14 @@ def _one_edit_away(sound: str, phonemes: str) -> list[str]:
     return near
 
 
+def _counts(text: str, sounds: Sequence[str], known: Mapping[str, Sequence[str]]) -> Iterable[int]:
+    """The syllables of each sound; without one, a count from the spelling of the parts that CMUdict lacks."""
+    if sounds:
+        return map(syllables, sounds)
+    parts = _PART.findall(text)
+    return [sum(syllables(known[part][0]) if part in known else guess_syllables(part) for part in parts)]
+
+
 def _filed(tables: Tables) -> Arrays:
     known = read_cmudict()
     words = [fold(word) for word in tables.words]
@@ -78,9 +93,13 @@ def _filed(tables: Tables) -> Arrays:
         sounds or _sounds_of(word, lambda part: known.get(part) or _guessed(part))
         for word, sounds in zip(words, sure, strict=True)
     ]
-    counts = [sum({1 << min(syllables(sound), _MOST_SYLLABLES) for sound in sounds}) for sounds in sure]
+    counts = [
+        sum({1 << min(count, _MOST_SYLLABLES) for count in _counts(word, sounds, known)})
+        for word, sounds in zip(words, sure, strict=True)
+    ]
     arrays = {
         "syllables": np.array(counts, np.uint32),
+        "sure": np.array([bool(sounds) for sounds in sure]),
         "endings": np.array([_ending(word) for word in words], np.uint32),
         **pack_strings("known", known, searchable=True),
         **pack_strings("sounds", map(" ".join, known.values())),
@@ -96,7 +115,10 @@ def _filed(tables: Tables) -> Arrays:
 
 
 class Sounds:
-    """Text is folded. Words come back as ids, perhaps repeated; only `alike` gives those CMUdict lacks."""
+    """Text is folded. Words come back as ids, perhaps repeated.
+
+    Only `alike` and `with_syllables` give words that CMUdict lacks.
+    """
 
     def __init__(self, index: Index) -> None:
         if index.tables.lang != "en":
@@ -104,9 +126,9 @@ class Sounds:
                 f"Syllables, rhymes and sounds are known for English only; this dictionary "
                 f"({index.tables.lang}) lacks them. Filter by letter pattern or length instead."
             )
-        arrays = index.part("sounds-4", lambda: _filed(index.tables))
+        arrays = index.part("sounds-5", lambda: _filed(index.tables))
         self._words, self._syllables = index.tables.words, arrays["syllables"]
-        self._endings = arrays["endings"]
+        self._endings, self._sure = arrays["endings"], arrays["sure"]
         self._known, self._sounds = Strings(arrays, "known"), Strings(arrays, "sounds")
         self._filed = {
             kind: (Strings(arrays, kind), Ragged.stored(arrays, f"{kind}_words")) for kind in _KEYS
@@ -166,7 +188,7 @@ class Sounds:
 
     def _others(self, text: str, words: Array) -> Array:
         """Those of the words that CMUdict has, without `text` itself."""
-        return words[(words != self._words.find(text)) & (self._syllables[words] != 0)]
+        return words[(words != self._words.find(text)) & self._sure[words]]
 
 
 def _guessed(part: str) -> list[str]:
