@@ -34,7 +34,7 @@ class GraphSearcher(Searcher):
 
     def inputs(self, query: Query) -> tuple[Array, Array]:
         """The query's words that some definition uses, and their weights, which sum to 1."""
-        words = _own_words(self._tables, query)
+        words = np.unique(self._tables.words_of(query.terms))
         words = words[self.links.frequencies[words] > 0]
         rarity = 1 / self.links.frequencies[words]
         return words, rarity / rarity.sum()
@@ -42,7 +42,7 @@ class GraphSearcher(Searcher):
     def scores(self, queries: Sequence[Query], allowed: Allowed | None = None) -> Iterator[Array]:
         for query in queries:
             scores = all_scores(self._outgoing, *self.inputs(query), self._depth)
-            scores[_own_words(self._tables, query)] = -np.inf
+            scores[self._tables.words_of(query.terms)] = -np.inf
             yield scores
 
     def top(self, queries: Sequence[Query], k: int, allowed: Allowed | None = None) -> Iterator[Hits]:
@@ -52,14 +52,9 @@ class GraphSearcher(Searcher):
                 yield from super().top([query], k, allowed)
                 continue
             wanted = np.ones(len(self._tables.words), bool) if allowed is None else allowed.words.copy()
-            wanted[_own_words(self._tables, query)] = False
+            wanted[self._tables.words_of(query.terms)] = False
             limit = min(k, len(wanted))
             best = best_scores(self._outgoing, self._incoming, sources, weights, self._depth, limit, wanted)
             best = sorted((entry for entry in best if entry[0] > 0), reverse=True)
             words = np.array([-word for _, word in best], np.int64)
             yield Hits(words, np.array([score for score, _ in best], np.float32))
-
-
-def _own_words(tables: Tables, query: Query) -> Array:
-    words = np.unique(tables.term_word[query.terms])
-    return words[words >= 0]

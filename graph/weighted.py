@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from revdict.preprocessing.arrays import Array, Arrays, Ragged, best_first
+from revdict.preprocessing.arrays import Array, Arrays, Ragged, runs
 from revdict.preprocessing.query import Query
-from revdict.preprocessing.ranking import Allowed, Hits, Searcher
+from revdict.preprocessing.ranking import Allowed, Hits, Searcher, best_allowed
 from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import TOKEN, fold
 
@@ -64,12 +64,9 @@ class WeightedGraph(Searcher):
     def top(self, queries: Sequence[Query], k: int, allowed: Allowed | None = None) -> Iterator[Hits]:
         for query in queries:
             by_entry = self.entry_scores(query, allowed)
-            scores = self._by_word(by_entry)
-            words = best_first(scores if allowed is None else np.where(allowed.words, scores, -np.inf), k)
-            rows = map(self._tables.word_entries.row, words.tolist())
-            yield Hits(
-                words, scores[words], np.array([row[by_entry[row].argmax()] for row in rows], np.int32)
-            )
+            hits = best_allowed(self._by_word(by_entry), k, allowed)
+            rows = map(self._tables.word_entries.row, hits.words.tolist())
+            yield hits._replace(entries=np.array([row[by_entry[row].argmax()] for row in rows], np.int32))
 
     def entry_scores(self, query: Query, allowed: Allowed | None = None) -> Array:
         """The score of each word in each sense; -inf where no walk arrives, and for the query's own words."""
@@ -82,8 +79,7 @@ class WeightedGraph(Searcher):
 
         by_word = np.zeros(len(tables.words), np.float32)
         by_word[self.echoes(query)] = self._weights["echo"]
-        own = tables.term_word[query.terms]
-        by_word[own[own >= 0]] = -np.inf
+        by_word[tables.words_of(query.terms)] = -np.inf
         by_pos = self._weights["opening"] * self.opening_odds(query)
         scores += self._arrays["priors"] + by_word.take(words) + by_pos.take(tables.sense_pos.take(senses))
         np.putmask(scores, unreached, -np.inf)
@@ -100,15 +96,14 @@ class WeightedGraph(Searcher):
             followed = np.minimum(
                 starts[neighbours + 1] - first, (_LINKS_PER_STRENGTH * nearness).astype(int)
             )
-            links = (first - np.cumsum(followed) + followed).repeat(followed) + np.arange(followed.sum())
+            links = runs(first, followed)
             direct, strength = self._senses.row(term)
             ends = np.concatenate([direct, senses.take(links)], dtype=np.intp)
             np.add.at(
                 reached, ends, np.concatenate([strength, strengths.take(links) * nearness.repeat(followed)])
             )
-            scores[ends] += say * np.log(
-                1 + gain * reached.take(ends)
-            )  # once for a sense, however often it is an end
+            # This adds once for a sense, however often it is an end.
+            scores[ends] += say * np.log(1 + gain * reached.take(ends))
             reached[ends] = 0
         return scores
 

@@ -98,8 +98,7 @@ def term_traits(walks: Walks) -> Array:
 
 
 def _by_word(tables: Tables, terms: Array) -> Array:
-    words = tables.term_word[terms]
-    return np.bincount(words[words >= 0], minlength=len(tables.words))
+    return np.bincount(tables.words_of(terms), minlength=len(tables.words))
 
 
 def _openings(tables: Tables) -> dict[str, Array]:

@@ -16,6 +16,12 @@ def starts_of(lengths: Sequence[int] | Array) -> Array:
     return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
 
+def runs(firsts: Array, lengths: Array) -> Array:
+    """`range(first, first + length)` for each pair, one after another."""
+    shifts = np.repeat(firsts - (np.cumsum(lengths) - lengths), lengths)
+    return shifts + np.arange(len(shifts))
+
+
 def unit(vectors: Array) -> Array:
     """Vectors scaled to length 1. A zero vector stays zero."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
@@ -63,8 +69,7 @@ class Ragged(NamedTuple):
         """Where in `values` the given rows are, one row after another, and the length of each row."""
         first = self.starts[rows]
         lengths = self.starts[rows + 1] - first
-        shifts = np.repeat(first - (np.cumsum(lengths) - lengths), lengths)
-        return shifts + np.arange(len(shifts)), lengths
+        return runs(first, lengths), lengths
 
     def take(self, rows: Array) -> Array:
         """The values of the given rows, one row after another."""

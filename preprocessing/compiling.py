@@ -110,9 +110,8 @@ def _terms(lexicon: Lexicon, word_ids: dict[str, int], frequencies: dict[str, fl
     forms = dict(language_forms(lexicon.lang))
     lemmatizer = Simplemma(lexicon.lang)
     favour: dict[str, float] = {}
-    for token, n in zip(
-        tokens, uses.tolist(), strict=True
-    ):  # the dictionary has a say in how to spell a form
+    # The dictionary has a say in how to spell a form.
+    for token, n in zip(tokens, uses.tolist(), strict=True):
         form, zipf = fold(token), frequencies.get(token, 0.0)
         usual = forms.get(form)
         if zipf + log1p(n) > favour.get(form, usual.zipf if usual else -1):

@@ -25,6 +25,12 @@ class Hits(NamedTuple):
     entries: Array | None = None
 
 
+def best_allowed(scores: Array, k: int, allowed: Allowed | None) -> Hits:
+    """The `k` allowed words with the highest scores. Equal scores come in word order."""
+    words = best_first(scores if allowed is None else np.where(allowed.words, scores, -np.inf), k)
+    return Hits(words, scores[words])
+
+
 class Searcher(ABC):
     """Ranks the words of one `Tables`. Safe to call from several threads."""
 
@@ -43,5 +49,4 @@ class Searcher(ABC):
     def top(self, queries: Sequence[Query], k: int, allowed: Allowed | None = None) -> Iterator[Hits]:
         """The best `k` allowed words for each query. Equal scores come in word order."""
         for scores in self.scores(queries, allowed):
-            words = best_first(scores if allowed is None else np.where(allowed.words, scores, -np.inf), k)
-            yield Hits(words, scores[words])
+            yield best_allowed(scores, k, allowed)

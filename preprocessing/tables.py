@@ -63,6 +63,11 @@ class Tables:
         self.form_zipf = arrays["form_zipf"]
         self.form_sound = arrays["form_sound"]  # false where it may be a misspelling
 
+    def words_of(self, terms: Array) -> Array:
+        """The headwords of those terms that have one."""
+        words = self.term_word[terms]
+        return words[words >= 0]
+
     def spelling(self, word: int) -> str:
         """How a word is written in its likeliest sense."""
         return self.spellings[int(self.word_entries.row(word)[0])]

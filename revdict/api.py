@@ -15,10 +15,9 @@ from revdict.filters.sieve import Sieve
 from revdict.index import Index
 from revdict.matches import Answer, Match, arranged, explanation_of, matches_of, shown_entries
 from revdict.methods import DEFAULT_METHOD, is_method, make_searcher
-from revdict.preprocessing.arrays import Array, best_first
 from revdict.preprocessing.errors import DescriptionError, RevdictError
 from revdict.preprocessing.query import Query, parse_query
-from revdict.preprocessing.ranking import Allowed, Hits, Searcher
+from revdict.preprocessing.ranking import Searcher, best_allowed
 from revdict.shelf import DEFAULT, open_index
 
 MAX_K = 1000
@@ -171,10 +170,3 @@ class ReverseDictionary:
                 [explanation_of(tables, entry, terms) for entry in entries.tolist()] if explain else None
             )
             yield Answer(description, matches_of(tables, entries, hits.scores), reasons)
-
-
-def best_allowed(scores: Array, k: int, allowed: Allowed) -> Hits:
-    """The `k` allowed words with the highest scores."""
-    words = np.flatnonzero(allowed.words)
-    words = words[best_first(scores[words], k)]
-    return Hits(words, scores[words])

@@ -49,6 +49,5 @@ class Bm25(Searcher):
             entries, lengths = tables.sense_words.spans(senses)
             scores = np.full(len(tables.words), -np.inf, np.float32)
             np.maximum.at(scores, tables.entry_word[entries], np.repeat(by_sense[senses], lengths))
-            own = tables.term_word[query.terms]
-            scores[own[own >= 0]] = -np.inf
+            scores[tables.words_of(query.terms)] = -np.inf
             yield scores

@@ -137,6 +137,13 @@ def is_method(name: str) -> bool:
     return _maker(name) is not None
 
 
+def unknown_method(name: str) -> RevdictError:
+    return RevdictError(
+        f"{name!r} is neither a method nor a run folder. "
+        f"Use {', '.join(METHODS)}, or a folder made by 'revdict train'."
+    )
+
+
 def make_searcher(index: Index, method: str) -> Searcher:
     """The method called `method`, or the model in that run folder."""
     if maker := _maker(method):
@@ -144,10 +151,7 @@ def make_searcher(index: Index, method: str) -> Searcher:
     if (name := method.partition(":")[0]) in GRAPHS:
         raise RevdictError(f"{method!r} has no valid depth. Give a whole number from 1, as in {name}:2.")
     if not (Path(method) / "manifest.json").is_file():
-        raise RevdictError(
-            f"{method!r} is neither a method nor a run folder. "
-            f"Use {', '.join(METHODS)}, or a folder made by 'revdict train'."
-        )
+        raise unknown_method(method)
     from revdict.run_searcher import RunSearcher
 
     return RunSearcher(index, Path(method))

@@ -9,7 +9,7 @@ from xml.parsers import expat
 from revdict.preprocessing.lexicon import RELATIONS, Relation, Sense
 from revdict.preprocessing.readers import Dropped, Lemma, Licence, Rows, is_other_language
 from revdict.preprocessing.readers.files import fault, open_bytes
-from revdict.preprocessing.readers.omw import synset_id
+from revdict.preprocessing.readers.wordnet import synset_id
 
 _KINDS = {kind: kind for kind in RELATIONS} | {
     "holo_member": "member_holonym", "holo_substance": "substance_holonym", "holo_part": "part_holonym",

@@ -7,12 +7,9 @@ from pathlib import Path
 from revdict.preprocessing.lexicon import SLUR, Relation, Sense
 from revdict.preprocessing.readers import Dropped, Lemma, Licence, Rows, is_other_language
 from revdict.preprocessing.readers.files import fault, lines
+from revdict.preprocessing.readers.wordnet import synset_id
 
 TAB_ROW = re.compile(r"(\d{8})-([nvasr])\t(?:([\w-]+):)?(\w+)[\w:]*\t(.*)")
-
-
-def synset_id(offset: str, kind: str) -> str:
-    return f"{offset}-{'a' if kind == 's' else kind}"
 
 
 def read_omw(path: Path, lang: str, encoding: str = "") -> Rows:

@@ -88,14 +88,16 @@ def _rows(path: Path | None, pos: str) -> Iterator[_Row]:
             fields = head.split()
             if not (bar and _SYNSET_START.match(head) and line.endswith("\n")):
                 raise _malformed(path, number)
-            yield _Row(path, number, pos, _id(fields[0], fields[2]), _words(fields), fields, text.strip())
+            yield _Row(
+                path, number, pos, synset_id(fields[0], fields[2]), _words(fields), fields, text.strip()
+            )
 
 
 def _malformed(path: Path, line: int) -> RevdictError:
     return fault(path, line, "the line is cut off or not in WordNet's format. Get the database again.")
 
 
-def _id(offset: str, kind: str) -> str:
+def synset_id(offset: str, kind: str) -> str:
     return f"{offset}-{'a' if kind == 's' else kind}"
 
 
@@ -109,7 +111,7 @@ def _relations(
     start = 5 + 2 * len(own)
     for at in range(start, start + 4 * int(head[start - 1]), 4):
         symbol, offset, kind, ends = head[at : at + 4]
-        if symbol in _POINTERS and (target := _id(offset, kind)) in words:
+        if symbol in _POINTERS and (target := synset_id(offset, kind)) in words:
             if ends == "0000":
                 yield Relation(_POINTERS[symbol], target)
             else:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from revdict.evaluation.systems import Ranker
 from revdict.hybrid.weights import find_weights
 from revdict.index import Index
-from revdict.methods import METHODS, is_method
+from revdict.methods import is_method, unknown_method
 from revdict.preprocessing.errors import RevdictError
 from revdict.preprocessing.progress import say
 from revdict.training.runs import Run
@@ -41,10 +41,7 @@ def choose(names: Sequence[str]) -> list[Chosen]:
             for folder in runs_under(Path(name)) or [Path(name)]:
                 found[folder.resolve()] = Chosen(Run.open(folder).name, folder)
         else:
-            raise RevdictError(
-                f"{name!r} is neither a method nor a run folder. "
-                f"Use {', '.join(METHODS)}, or a folder made by 'revdict train'."
-            )
+            raise unknown_method(name)
     uses = Counter(system.name for system in found.values())
     return [
         Chosen(f"{folder}/", folder) if folder and uses[name] > 1 else Chosen(name, folder)

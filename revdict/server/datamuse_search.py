@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from revdict.api import ReverseDictionary, best_allowed
+from revdict.api import ReverseDictionary
 from revdict.filters.cmudict import arpabet
 from revdict.filters.options import WILDCARDS, Filters, read_filters, read_word
 from revdict.filters.sieve import favouring
@@ -13,7 +13,7 @@ from revdict.filters.sounds import Sounds, syllables
 from revdict.preprocessing.arrays import Array
 from revdict.preprocessing.errors import DescriptionError, RevdictError
 from revdict.preprocessing.lexicon import PARTS_OF_SPEECH
-from revdict.preprocessing.ranking import Allowed
+from revdict.preprocessing.ranking import Allowed, best_allowed
 from revdict.preprocessing.text import fold, normalize
 from revdict.server.related import related, spelled_like, starting_nearly
 
