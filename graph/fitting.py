@@ -100,7 +100,7 @@ class Sample:
         self._importance /= self._importance.sum()
         traits = [values[self._drawn.values] for values in priors(walks).values()]
         self._linear = np.column_stack([*traits, np.concatenate(hints)]).astype(np.float32)
-        self._traits = np.concatenate([searcher.term_traits(example.query) for example in examples])
+        self._traits = searcher.term_traits([example.query for example in examples])
 
         terms = np.concatenate([example.query.terms for example in examples])
         asked = np.arange(len(examples)).repeat([len(example.query.terms) for example in examples])

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from revdict.preprocessing.arrays import Array, Ragged, starts_of
+from revdict.preprocessing.arrays import Array, Ragged, starts_of, strongest_first
 from revdict.preprocessing.lexicon import RELATIONS
 from revdict.preprocessing.tables import Tables
 
@@ -116,13 +116,6 @@ class Walks:
         )
         matrix.data[:] = 1
         return _scaled(matrix, np.maximum(np.diff(matrix.indptr), 1) ** -0.5)
-
-
-def strongest_first(rows: Array, strengths: Array) -> Array:
-    """The order that sorts by row, and then from the strongest; `strengths` are not negative."""
-    # Positive floats sort as their bits do, and one integer key is far quicker to sort than two keys.
-    bits = strengths.astype(np.float32).view(np.int32)
-    return np.argsort((rows.astype(np.int64) << 32) - bits, kind="stable")
 
 
 def _blocks(work: Array) -> Iterator[tuple[int, int]]:

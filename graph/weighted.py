@@ -22,7 +22,7 @@ Weights = dict[str, dict[str, float]]
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 TERM_TRAITS = ("constant", "commonness", "hub", "in examples", "noun", "verb", "first", "terms")
-# A term adds `say * log(1 + gain * strength)`. The log of each of these is linear in the term's traits.
+# What `support` takes. The log of each is linear in the term's traits.
 TERM_SETTINGS = ("say", "gain")
 _LINKS_PER_STRENGTH = 20_000  # how many of a neighbour's links are followed, strongest first
 
@@ -35,6 +35,11 @@ def opening(text: str) -> str:
     """The first token, folded. It hints at the part of speech: "to", "a", "having"."""
     token = TOKEN.search(text)
     return fold(token[0]) if token else ""
+
+
+def support(say: Array, gain: Array, strength: Array) -> Array:
+    """What a term adds to the evidence for a sense that its walk reaches with this strength."""
+    return say * np.log(1 + gain * strength)
 
 
 class _Links(NamedTuple):
@@ -51,7 +56,7 @@ class WeightedGraph(Searcher):
 
     def __init__(self, tables: Tables, arrays: Arrays, weights: Weights) -> None:
         self._tables, self._arrays, self._weights = tables, arrays, weights["description"]
-        self._senses, self._terms = (
+        self.to_senses, self.to_terms = (
             _Links(Ragged.stored(arrays, name), arrays[f"{name}.strengths"]) for name in ("senses", "terms")
         )
         self._parts = Ragged.stored(arrays, "parts")
@@ -87,31 +92,35 @@ class WeightedGraph(Searcher):
 
     def sense_scores(self, query: Query) -> Array:
         """The evidence for every sense, without any prior; 0 where no walk arrives."""
-        (starts, senses), strengths = self._senses
+        (starts, senses), strengths = self.to_senses
         scores, reached = np.zeros((2, len(self._tables.glosses)), np.float32)
-        settings = np.exp(self.term_traits(query) @ self._settings.T).astype(np.float32)
-        for term, (say, gain) in zip(query.terms.tolist(), settings, strict=True):
-            neighbours, nearness = self._terms.row(term)
+        for term, (say, gain) in zip(query.terms.tolist(), self.term_settings([query]), strict=True):
+            neighbours, nearness = self.to_terms.row(term)
             first = starts[neighbours]
             followed = np.minimum(
                 starts[neighbours + 1] - first, (_LINKS_PER_STRENGTH * nearness).astype(int)
             )
             links = runs(first, followed)
-            direct, strength = self._senses.row(term)
+            direct, strength = self.to_senses.row(term)
             ends = np.concatenate([direct, senses.take(links)], dtype=np.intp)
             np.add.at(
                 reached, ends, np.concatenate([strength, strengths.take(links) * nearness.repeat(followed)])
             )
             # This adds once for a sense, however often it is an end.
-            scores[ends] += say * np.log(1 + gain * reached.take(ends))
+            scores[ends] += support(say, gain, reached.take(ends))
             reached[ends] = 0
         return scores
 
-    def term_traits(self, query: Query) -> Array:
-        """A row of TERM_TRAITS for each term."""
-        count = len(query.terms)
-        length = np.full(count, np.log(max(count, 1) / 4))
-        return np.column_stack([self._arrays["term_traits"][query.terms], np.arange(count) == 0, length])
+    def term_settings(self, queries: Sequence[Query]) -> Array:
+        """A row of TERM_SETTINGS for each term of each query."""
+        return np.exp((self.term_traits(queries)[:, None] * self._settings).sum(axis=2)).astype(np.float32)
+
+    def term_traits(self, queries: Sequence[Query]) -> Array:
+        """A row of TERM_TRAITS for each term of each query."""
+        terms = Ragged.joined([query.terms for query in queries])
+        owners = terms.owners()
+        first, length = np.arange(len(owners)) == terms.starts[owners], np.log(terms.lengths()[owners] / 4)
+        return np.column_stack([self._arrays["term_traits"][terms.values], first, length])
 
     def echoes(self, query: Query) -> Array:
         """The words that have one of the query's terms in them, as "bus stop" has "stop"."""

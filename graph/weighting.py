@@ -7,9 +7,9 @@ from operator import add
 import numpy as np
 from scipy.sparse import csr_array
 
-from revdict.graph.walks import Walks, strongest_first
+from revdict.graph.walks import Walks
 from revdict.graph.weighted import Weights, opening
-from revdict.preprocessing.arrays import Array, Arrays, Ragged
+from revdict.preprocessing.arrays import Array, Arrays, Ragged, strongest_first
 from revdict.preprocessing.lexicon import PARTS_OF_SPEECH
 from revdict.preprocessing.tables import Tables
 

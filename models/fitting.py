@@ -16,8 +16,8 @@ from revdict.preprocessing.arrays import Array, Ragged
 from revdict.preprocessing.errors import RevdictError
 from revdict.preprocessing.progress import progress_bar, say
 
-_NEGATIVES = 1024
-_TEMPERATURE = 0.05
+_NEGATIVES = 256
+_TEMPERATURE = 0.03
 _WARM_UP = 0.03  # of the whole schedule
 
 
@@ -25,16 +25,23 @@ class Examples(NamedTuple):
     ids: Ragged
     vectors: Array
 
+    def followed_by(self, more: "Examples") -> "Examples":
+        starts = np.concatenate([self.ids.starts[:-1], more.ids.starts + len(self.ids.values)])
+        ids = Ragged(starts, np.concatenate([self.ids.values, more.ids.values]))
+        return Examples(ids, np.concatenate([self.vectors, more.vectors]))
+
 
 class Schedule(NamedTuple):
     epochs: int
     batch_size: int
     learning_rate: float
-    contrast: float  # the weight of the contrastive term; 0 for plain MSE
+    contrast: float  # the greatest weight of the contrastive term; 0 for plain MSE
     epsilon: float  # Adam's; a large one slows the learning of rare tokens, which otherwise overfit
     patience: int
     budget: float | None  # seconds
     seed: int
+    token_dropout: float = 0.0
+    pace: float = 1.0  # times the learning rate
 
 
 def batches(lengths: Array, size: int, rng: np.random.Generator) -> list[Array]:
@@ -45,13 +52,16 @@ def batches(lengths: Array, size: int, rng: np.random.Generator) -> list[Array]:
 
 
 def contrastive_loss(predicted: Any, true: Any, others: Any) -> Any:
-    """The cross-entropy of picking the true vector from among the others by cosine."""
+    """CODWOE's rank, smoothed: the share of the others that are closer by cosine than the true vector."""
     predicted, true, others = (tf.math.l2_normalize(x, axis=1) for x in (predicted, true, others))
     right = tf.reduce_sum(predicted * true, axis=1, keepdims=True)
-    same = tf.matmul(true, others, transpose_b=True) > 0.9999  # another sense of the word is no wrong answer
-    wrong = tf.where(same, -2.0, tf.matmul(predicted, others, transpose_b=True))
-    logits = tf.concat([right, wrong], axis=1) / _TEMPERATURE
-    return tf.reduce_mean(tf.reduce_logsumexp(logits, axis=1) - logits[:, 0])
+    return tf.reduce_mean(tf.sigmoid((tf.matmul(predicted, others, transpose_b=True) - right) / _TEMPERATURE))
+
+
+def thinned(ids: Array, share: float, rng: np.random.Generator) -> Array:
+    """A batch with that share of its tokens masked. A text that would lose them all loses none."""
+    kept = ids * (rng.random(ids.shape) >= share)
+    return np.where(kept.any(axis=1, keepdims=True), kept, ids)
 
 
 class Trainer:
@@ -61,6 +71,9 @@ class Trainer:
         self._model, self._train, self._schedule = model, train, schedule
         self._mean = train.vectors.mean(axis=0, dtype=np.float64).astype(np.float32)
         self._spread = float(np.sqrt(train.vectors.var(axis=0).mean())) or 1.0
+        # The less that the targets have in common, the less MSE pulls towards it at the cost of rank.
+        common = np.mean(self._mean**2) / (np.mean(self._mean**2) + self._spread**2)
+        self._contrast = schedule.contrast * float(np.interp(common, (0, 0.3), (0.2, 1)))
         self._optimizer = keras.optimizers.AdamW(schedule.learning_rate, epsilon=schedule.epsilon)
         self._optimizer.build(model.network.trainable_variables)
         vectors = tf.TensorSpec((None, len(self._mean)))
@@ -104,9 +117,10 @@ class Trainer:
                 if progress >= 1 and i:
                     return
                 rate = schedule.learning_rate * min(progress / _WARM_UP, 1, 2 * max(1 - progress, 0))
-                self._optimizer.learning_rate.assign(rate)
+                self._optimizer.learning_rate.assign(rate * schedule.pace)
                 others = vectors[rng.integers(len(vectors), size=_NEGATIVES if schedule.contrast else 0)]
-                yield self.step(padded(ids, rows, self._model.width), vectors[rows], others).numpy()
+                texts = thinned(padded(ids, rows, self._model.width), schedule.token_dropout, rng)
+                yield self.step(texts, vectors[rows], others).numpy()
                 bar.update(len(rows))
 
     def _step(self, ids: Any, true: Any, others: Any) -> Any:
@@ -120,8 +134,8 @@ class Trainer:
     def _loss(self, predicted: Any, true: Any, others: Any) -> tuple[Any, Any]:
         mse = tf.reduce_mean(tf.square(predicted - true))
         loss = mse / self._spread**2
-        if self._schedule.contrast:
-            loss += self._schedule.contrast * contrastive_loss(predicted, true, others)
+        if self._contrast:
+            loss += self._contrast * contrastive_loss(predicted, true, others)
         return loss, mse
 
     def _score(self, dev: Examples) -> dict[str, float]:

@@ -10,14 +10,14 @@ from revdict.models.projection import projected
 from revdict.preprocessing.arrays import Array, Ragged
 
 MAX_PIECES = 128
-_WIDTH, _BLOCKS, _HEADS, _DROPOUT = 256, 1, 4, 0.1
+_WIDTH, _BLOCKS, _HEADS, _DROPOUT = 256, 1, 16, 0.05
+_SEED_SIZE = 0.075  # of an embedding's first values; larger ones fit the training glosses too well
 
 
 def transformer(vocabulary_size: int, dimensions: int) -> list[Any]:
     return [
         layers.Embedding(vocabulary_size, _WIDTH, mask_zero=True),
         Positions(MAX_PIECES),
-        layers.SpatialDropout1D(_DROPOUT),
         *(Block(_HEADS, _DROPOUT) for _ in range(_BLOCKS)),
         layers.LayerNormalization(epsilon=1e-5),
         layers.GlobalAveragePooling1D(),
@@ -37,7 +37,7 @@ def seed_embedding(embedding: Any, pieces: Ragged, vectors: Array) -> None:
     sums = np.zeros_like(noise)
     np.add.at(sums, pieces.values, vectors[owners] * weights[:, None] / (vectors.std() or 1))
     totals = np.bincount(pieces.values, weights, len(noise))
-    embedding.set_weights([0.5 * sums / np.maximum(totals, 0.2)[:, None] + 0.2 * noise])
+    embedding.set_weights([_SEED_SIZE * (sums / np.maximum(totals, 0.2)[:, None] + 0.4 * noise)])
 
 
 @keras.saving.register_keras_serializable("revdict")

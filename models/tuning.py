@@ -15,30 +15,50 @@ from revdict.preprocessing.pretrained import Checkpoint
 from revdict.preprocessing.progress import progress_bar
 from revdict.preprocessing.storage import map_arrays, save_arrays, whole_folder
 
-_RANK = 32
 _BACKUP_STEPS = 25
 _SHARPNESS = 25.0  # 1 / temperature
 
 Batch = tuple[dict[str, Array], Array]
 
 
-class SenseMatcher(keras.Model):
-    """One encoder for both sides. Takes packed texts, descriptions first; scores them against the senses."""
+class Matcher(keras.Model):
+    """An encoder with low-rank deltas to tune. It takes packed texts."""
 
-    def __init__(self, checkpoint: Checkpoint, descriptions: int, senses: int) -> None:
+    def __init__(self, checkpoint: Checkpoint, rank: int, descriptions: int) -> None:
         super().__init__()
-        self.encoder = Bert(checkpoint, _RANK, dtype="mixed_bfloat16")
-        self.descriptions, self.senses = descriptions, senses
+        self.encoder = Bert(checkpoint, rank, dtype="mixed_bfloat16")
+        self.descriptions = descriptions
         self.built = True
 
-    def call(self, inputs: dict[str, Any]) -> Any:
+    def vectors(self, inputs: dict[str, Any], texts: int) -> Any:
         tokens = ops.reshape(ops.cast(self.encoder(inputs), "float32"), (-1, self.encoder.size))
-        owners = ops.reshape(inputs["texts"], (-1,))
-        vectors = ops.segment_sum(tokens, owners + 1, 1 + self.descriptions + self.senses)[1:]
-        vectors *= ops.rsqrt(ops.sum(vectors * vectors, axis=1, keepdims=True) + 1e-6)
+        vectors = ops.segment_sum(tokens, ops.reshape(inputs["texts"], (-1,)) + 1, 1 + texts)[1:]
+        return vectors * ops.rsqrt(ops.sum(vectors * vectors, axis=1, keepdims=True) + 1e-6)
+
+
+class SenseMatcher(Matcher):
+    """One encoder for both sides: scores the first texts, the descriptions, against the senses after them."""
+
+    def __init__(self, checkpoint: Checkpoint, rank: int, descriptions: int, senses: int) -> None:
+        super().__init__(checkpoint, rank, descriptions)
+        self.senses = senses
+
+    def call(self, inputs: dict[str, Any]) -> Any:
+        vectors = self.vectors(inputs, self.descriptions + self.senses)
         return _SHARPNESS * ops.matmul(
             vectors[: self.descriptions], ops.transpose(vectors[self.descriptions :])
         )
+
+
+class QueryMatcher(Matcher):
+    """Scores descriptions against fixed `views`, [views, entries, size]. Gives one view's rows after another.
+
+    Since it encodes no sense, it learns several times as fast, and from thousands of wrong answers at once.
+    """
+
+    def call(self, inputs: dict[str, Any]) -> Any:
+        vectors = _SHARPNESS * self.vectors(inputs, self.descriptions)
+        return ops.concatenate([ops.matmul(vectors, ops.transpose(v)) for v in ops.unstack(inputs["views"])])
 
 
 def any_right_answer(right: Any, logits: Any) -> Any:
@@ -48,7 +68,7 @@ def any_right_answer(right: Any, logits: Any) -> Any:
 
 
 def tune(
-    model: SenseMatcher, deltas: Arrays, batches: Iterable[Batch], steps: int, rate: float, backup: Path
+    model: Matcher, deltas: Arrays, batches: Iterable[Batch], steps: int, rate: float, backup: Path
 ) -> dict[str, Array]:
     """Goes on from `deltas`, if any, and gives the new ones. An interrupted call resumes from `backup`."""
     for name, value in deltas.items():

@@ -22,6 +22,18 @@ def runs(firsts: Array, lengths: Array) -> Array:
     return shifts + np.arange(len(shifts))
 
 
+def run_starts(values: Array) -> Array:
+    """Where each run of equal values starts."""
+    changes = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=changes[1:])
+    return np.flatnonzero(changes)
+
+
+def run_maxima(values: Array, starts: Array) -> Array:
+    """For each value, the highest of its run."""
+    return np.maximum.reduceat(values, starts).repeat(np.diff(starts, append=len(values)))
+
+
 def unit(vectors: Array) -> Array:
     """Vectors scaled to length 1. A zero vector stays zero."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
@@ -34,6 +46,12 @@ def best_first(scores: Array, k: int) -> Array:
         finite = scores if len(places) == len(scores) else scores[places]
         places = places[finite >= np.partition(finite, -k)[-k]]
     return places[np.argsort(-scores[places], kind="stable")[:k]]
+
+
+def strongest_first(rows: Array, strengths: Array) -> Array:
+    """The order that sorts by row, and then from the strongest; `strengths` are not negative."""
+    # Positive floats sort as their bits do, and one integer key is far quicker to sort than two keys.
+    return np.argsort(paired(rows, -strengths.astype(np.float32).view(np.int32)), kind="stable")
 
 
 class Ragged(NamedTuple):
@@ -49,6 +67,15 @@ class Ragged(NamedTuple):
         return cls(starts_of(np.bincount(rows, minlength=size)), values[order].astype(np.int32))
 
     @classmethod
+    def of_sorted(cls, rows: Array, values: Array, size: int) -> "Ragged":
+        """`values` under their `rows`, which are in order already."""
+        return cls(rows.searchsorted(np.arange(size + 1, dtype=rows.dtype)), values)
+
+    @classmethod
+    def joined(cls, rows: Sequence[Array]) -> "Ragged":
+        return cls(starts_of([len(row) for row in rows]), np.concatenate(rows))
+
+    @classmethod
     def stored(cls, arrays: Arrays, name: str) -> "Ragged":
         return cls(arrays[f"{name}.starts"], arrays[f"{name}.values"])
 
@@ -59,21 +86,35 @@ class Ragged(NamedTuple):
         return self.values[self.starts[i] : self.starts[i + 1]]
 
     def lengths(self) -> Array:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     def owners(self) -> Array:
         """The row of each value."""
         return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), self.lengths())
 
-    def spans(self, rows: Array) -> tuple[Array, Array]:
-        """Where in `values` the given rows are, one row after another, and the length of each row."""
-        first = self.starts[rows]
-        lengths = self.starts[rows + 1] - first
+    def spans(self, rows: Array, most: int | None = None) -> tuple[Array, Array]:
+        """Where in `values` the given rows are, one after another, and each one's length, cut to `most`."""
+        first = self.starts.take(rows)
+        lengths = self.starts[1:].take(rows) - first
+        if most is not None:
+            lengths = np.minimum(lengths, most)
         return runs(first, lengths), lengths
 
     def take(self, rows: Array) -> Array:
         """The values of the given rows, one row after another."""
         return self.values[self.spans(rows)[0]]
+
+    def has(self, rows: Array, values: Array) -> Array:
+        """Whether each of `rows` has the value beside it. Values are from 0 to 2 ** 32."""
+        if not len(self.values):
+            return np.zeros(len(rows), bool)
+        own, wanted = np.sort(paired(self.owners(), self.values)), paired(rows, values)
+        return own.take(own.searchsorted(wanted), mode="clip") == wanted
+
+
+def paired(high: Array, low: Array) -> Array:
+    """Numbers that sort as the pairs do. `low` is within 2 ** 32 of 0."""
+    return (high.astype(np.int64) << 32) + low
 
 
 def pack_strings(name: str, strings: Iterable[str], *, searchable: bool = False) -> dict[str, Array]:

@@ -82,8 +82,8 @@ def read_submission(path: Path) -> tuple[list[str], dict[str, Array]]:
     return texts["id"], vectors
 
 
-def write_submission(path: Path, ids: Sequence[str], vectors: Mapping[str, Array]) -> None:
-    """Writes `{"id", TARGET: [...]}` for each id. The file appears whole or not at all."""
+def write_submission(path: Path, ids: Sequence[str], vectors: Mapping[str, Array], **texts: Sequence[str]) -> None:
+    """Writes `{"id", TARGET: [...]}` for each id, and any `texts`. The file appears whole or not at all."""
     for target, rows in vectors.items():
         if len(rows) != len(ids) or not np.isfinite(rows).all():
             raise RevdictError(
@@ -95,7 +95,8 @@ def write_submission(path: Path, ids: Sequence[str], vectors: Mapping[str, Array
         with draft.open("w", encoding="utf-8") as file:
             file.write("[")
             for i, name in enumerate(ids):
-                item = {"id": name, **{target: rows[i].tolist() for target, rows in vectors.items()}}
+                item = {"id": name, **{key: column[i] for key, column in texts.items()}}
+                item |= {target: rows[i].tolist() for target, rows in vectors.items()}
                 file.write(("," if i else "") + "\n" + json.dumps(item))
             file.write("\n]\n")
         draft.replace(path)

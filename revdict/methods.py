@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from zlib import crc32
 
+from revdict.graph.evidence import incoming_arrays
 from revdict.graph.links import Links
 from revdict.graph.weighted import WeightedGraph, load_weights
 from revdict.index import Index
@@ -76,6 +77,11 @@ def weighted_graph(index: Index) -> WeightedGraph:
         return weighted_arrays(Walks(index.tables), weights)
 
     return WeightedGraph(index.tables, index.part(f"graph-weighted-2.{_checksum(weights)}", build), weights)
+
+
+def incoming_links(index: Index, graph: WeightedGraph) -> Arrays:
+    name = f"graph-incoming-1.{_checksum(load_weights())}"
+    return index.part(name, lambda: incoming_arrays(graph, len(index.tables.glosses)))
 
 
 def _word_vectors(file: Path | None, index: Index) -> Searcher:

@@ -4,12 +4,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from revdict.graph import walks as walking
+from revdict.graph.evidence import evidence, incoming_arrays
 from revdict.graph.fitting import Example, Sample, first_guess, flat, improve
 from revdict.graph.walks import Walks
 from revdict.graph.weighted import WeightedGraph, load_weights
 from revdict.graph.weighting import summed, weighted_arrays
 from revdict.index import Index
 from revdict.methods import make_searcher
+from revdict.preprocessing.arrays import Ragged
 from revdict.preprocessing.lexicon import Lexicon, Relation, Sense
 from revdict.preprocessing.query import parse_query
 from revdict.preprocessing.ranking import Allowed, Searcher
@@ -52,6 +54,19 @@ def test_examples_relations_and_synonyms_lead_to_a_word():
     assert found.keys() == {"w2", "w3", "w4", "w5"}
 
 
+@settings(max_examples=15)
+@given(SEEDS, st.sampled_from([1, 5, 25]))
+def test_walking_back_from_some_senses_gives_their_evidence(seed, size):
+    rng = np.random.default_rng(seed)
+    index = index_of(random_rows(rng, size))
+    graph, count = make_searcher(index, "graph-weighted"), len(index.tables.glosses)
+    queries = [parse_query(index.tables, text) for text in (random_text(rng, size, 5), "qqq", "w0")]
+    senses = [np.flatnonzero(rng.random(count) < 0.6) for _ in queries]
+    expected = np.concatenate([graph.sense_scores(q)[own] for q, own in zip(queries, senses, strict=True)])
+    found = evidence(graph, incoming_arrays(graph, count), queries, Ragged.joined(senses))
+    assert found == pytest.approx(expected, rel=2e-3, abs=1e-5)
+
+
 def test_a_sense_in_common_use_beats_an_unused_one():
     found = scores([Sense(("w1",), "x1", counts=(0,)), Sense(("w2",), "x1", counts=(30,))], "x1")
     assert found["w2"] > found["w1"]
@@ -67,7 +82,7 @@ def test_every_way_to_ask_agrees_with_the_dense_formula(seed, size):
     direct, near = summed(walks.to_senses(), weights["senses"]), summed(walks.to_terms(), weights["terms"])
     reached = (direct + near @ direct).toarray()[query.terms]
     say, gain = (
-        np.exp(searcher.term_traits(query) @ list(weights[name].values())) for name in ("say", "gain")
+        np.exp(searcher.term_traits([query]) @ list(weights[name].values())) for name in ("say", "gain")
     )
     assert searcher.sense_scores(query) == pytest.approx(say @ np.log1p(gain[:, None] * reached), rel=1e-4)
 

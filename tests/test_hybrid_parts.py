@@ -9,9 +9,13 @@ from revdict.hybrid.encoder import Encoder
 from revdict.hybrid.export import export_encoder
 from revdict.hybrid.features import COLUMNS
 from revdict.hybrid.searcher import rank_entries, rank_words
+from revdict.hybrid.training.contests import Corpus, Field
+from revdict.hybrid.training.pairs import Clue
 from revdict.hybrid.vectors import Vectors, pack_vectors
-from revdict.hybrid.weights import find_weights, save_encoder
-from revdict.preprocessing.arrays import unit
+from revdict.hybrid.weights import WordVectors, find_weights, save_encoder
+from revdict.index import Index
+from revdict.preprocessing.arrays import Ragged, unit
+from revdict.preprocessing.lexicon import Lexicon, Sense
 from revdict.preprocessing.pretrained import load_checkpoint
 
 
@@ -19,7 +23,7 @@ def test_the_int8_encoder_agrees_with_keras_deltas_included():
     from revdict.models.bert import Bert
 
     weights = find_weights("", "en")
-    checkpoint, deltas = load_checkpoint(weights.base), weights.deltas()
+    checkpoint, deltas = load_checkpoint(weights.base), weights.query_deltas()
     bert = Bert(checkpoint, rank=deltas["0.up.a"].shape[1])
     for name, value in deltas.items():
         bert.deltas[name].assign(value)
@@ -39,43 +43,72 @@ def test_the_numpy_ranker_agrees_with_keras():
     assert rank_entries(model.arrays(), features) == pytest.approx(np.asarray(expected)[0], abs=1e-4)
 
 
-@given(st.lists(st.tuples(st.integers(0, 7), st.floats(-5, 5)), max_size=20))
-def test_families_are_ranked_by_the_probability_of_all_their_entries(entries):
-    words, logits = np.array([w for w, _ in entries], np.int32), np.array([x for _, x in entries])
-    places, probabilities = rank_words(words, logits, families=np.arange(8) // 2)
-    total = {word: np.exp(logits[words == word]).sum() / np.exp(logits).sum() for word in words}
-    assert sorted(words[places] // 2) == sorted(set(words // 2))
-    assert list(probabilities) == sorted(probabilities, reverse=True)
-    for place, probability in zip(places, probabilities, strict=True):
-        assert logits[place] == pytest.approx(logits[words == words[place]].max())
-        own, variant = total[words[place]], total.get(words[place] ^ 1, 0)
-        assert probability == pytest.approx(own + variant)
-        assert own >= variant - 1e-12
+@given(
+    st.lists(st.lists(st.tuples(st.integers(0, 7), st.floats(-5, 5)), max_size=20), min_size=1, max_size=3)
+)
+def test_families_are_ranked_by_the_probability_of_all_their_entries(queries):
+    rows = Ragged.joined([np.array([w for w, _ in entries], np.int32) for entries in queries])
+    every_logit = np.array([x for entries in queries for _, x in entries])
+    ranked, every_probability = rank_words(rows, every_logit, families=np.arange(8) // 2)
+    for i in range(len(queries)):
+        words, logits = rows.row(i), Ragged(rows.starts, every_logit).row(i)
+        places, probabilities = (
+            ranked.row(i) - rows.starts[i],
+            Ragged(ranked.starts, every_probability).row(i),
+        )
+        total = {word: np.exp(logits[words == word]).sum() / np.exp(logits).sum() for word in words}
+        assert sorted(words[places] // 2) == sorted(set(words // 2))
+        assert list(probabilities) == sorted(probabilities, reverse=True)
+        for place, probability in zip(places, probabilities, strict=True):
+            assert logits[place] == pytest.approx(logits[words == words[place]].max())
+            own, variant = total[words[place]], total.get(words[place] ^ 1, 0)
+            assert probability == pytest.approx(own + variant)
+            assert own >= variant - 1e-12
 
 
+@pytest.mark.parametrize("size", [20_001, 300])
 @pytest.mark.parametrize("share", [1, 0.5, 0.001, 0])
-def test_the_sign_bits_find_the_nearest_allowed_rows(share):
+def test_the_scan_finds_the_nearest_allowed_rows_alone_and_in_a_batch(share, size):
     random = np.random.default_rng(0)
-    rows = unit(random.normal(size=(20_000, 24)) @ random.normal(size=(24, 384))).astype(np.float32)
-    vectors, allowed = Vectors(pack_vectors("v", rows), "v"), random.random(len(rows)) < share
-    for query in unit(rows[:5] + rows[5:10]):
-        nearest = vectors.nearest(query, 50, allowed)
-        order = np.argsort(-rows @ query)
-        assert allowed[nearest].all()
-        assert len(nearest) == min(50, allowed.sum())
-        assert set(order[allowed[order]][:10]) <= set(nearest)
-        assert vectors.cosines(query, nearest) == pytest.approx(rows[nearest] @ query, abs=0.01)
+    rows = unit(random.normal(size=(size, 24)) @ random.normal(size=(24, 384))).astype(np.float32)
+    bonus, allowed = random.random(size) / 4, random.random(size) < share
+    queries = unit(rows[:5] + rows[5:10])
+    for exact in False, True:
+        vectors = Vectors(pack_vectors("v", rows, bonus), "v", exact=exact)
+        found = vectors.nearest(queries, 50, vectors.ceilings(allowed))
+        for i, query in enumerate(queries):
+            nearest, order = found.row(i), np.argsort(-rows @ query - bonus)
+            assert allowed[nearest].all()
+            assert min(50, allowed.sum()) <= len(set(nearest)) == len(nearest) < 60
+            assert set(order[allowed[order]][:25]) <= set(nearest)
+            assert list(nearest) == list(vectors.nearest(query[None], 50, vectors.ceilings(allowed)).values)
+        expected = (rows[found.values] * queries[found.owners()]).sum(axis=1)
+        assert vectors.cosines(queries, found) == pytest.approx(expected, abs=0.01)
 
 
 def test_weights_survive_their_compression(tmp_path):
     random = np.random.default_rng(0)
-    delta, vectors = random.normal(size=(64, 4)), unit(random.normal(size=(300, 64)))
-    save_encoder(tmp_path, "some/base", "en", {"0.up.a": delta}, ([f"wörd {i}" for i in range(300)], vectors))
-    weights = find_weights(str(tmp_path), "en")
-    words, restored = weights.word_vectors()
+    delta, query = random.normal(size=(2, 64, 4))
+    vectors = unit(random.normal(size=(300, 100)) @ random.normal(size=(100, 384)))
+    learned = WordVectors([f"wörd {i}" for i in range(300)], vectors, np.arange(300) == 7)
+    save_encoder(tmp_path, "some/base", "", {"0.up.a": delta}, {"0.up.a": query}, {"de": learned})
+    weights = find_weights(str(tmp_path), "de")
+    words, restored, described = weights.word_vectors("de")
     assert weights.deltas()["0.up.a"] == pytest.approx(delta, abs=0.02)
-    assert (weights.base, words[299]) == ("some/base", "wörd 299")
-    assert (restored * vectors).sum(axis=1).mean() > 0.93
+    assert weights.query_deltas()["0.up.a"] == pytest.approx(query, abs=0.15)
+    assert (weights.base, words[299], described.nonzero()[0].tolist()) == ("some/base", "wörd 299", [7])
+    assert (restored * vectors).sum(axis=1).min() > 0.99
+    assert weights.word_vectors("fr") is None
+
+
+def test_a_clue_is_not_part_of_the_word_vector_that_it_must_find():
+    tables = Index.of(Lexicon("en", [Sense((word,), f"a {word}") for word in ("bee", "cat")])).tables
+    senses, vectors = np.eye(5)[:2], np.eye(5, dtype=np.float16)[2:]
+    field = Field(Corpus(tables, senses, [Clue(0, "buzzes"), Clue(0, "stings"), Clue(1, "purrs")]), vectors)
+    for _ in range(2):  # the first contest leaves no trace
+        views, right = field.contest(np.array([0, 2]), np.random.default_rng(0))
+        assert right.tolist() == [[True, False], [False, True]]
+        assert (views[1] > 0).tolist() == [[1, 0, 0, 1, 0], [0, 1, 0, 0, 0]]
 
 
 def test_training_makes_weights_that_an_index_can_use(tmp_path, home, capsys):
@@ -92,7 +125,7 @@ def test_training_makes_weights_that_an_index_can_use(tmp_path, home, capsys):
         "galley": "a ship's room for cooking",
     }
     casual = {"jib": "little sail at the front", "keel": "spine of a boat", "galley": "where sailors cook"}
-    files = {"a": glosses, "b": other, "en-train": casual, "en-train-ranker": casual, "en-dev": casual}
+    files = {"a": glosses, "b": other, "en-train": casual, "en-train-more": casual, "en-dev": casual}
     for name, rows in files.items():
         column = "description" if rows is casual else "definition"
         (tmp_path / f"{name}.tsv").write_text(
@@ -102,6 +135,7 @@ def test_training_makes_weights_that_an_index_can_use(tmp_path, home, capsys):
     options = ["--descriptions", str(tmp_path), "--out", str(tmp_path), "--quick"]
     assert main(["train", "--model", "hybrid", "--dictionary", first, second, *options]) == 0
     assert find_weights(folder, "en").deltas()["0.up.b"].any()
+    assert find_weights(folder, "en").word_vectors("en").described.all()
     assert main(["build", "ship", first, "--lang", "en", "--encoder", folder]) == 0
     capsys.readouterr()
     assert main(["a boat's kitchen", "--index", "ship", "--json"]) == 0

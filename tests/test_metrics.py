@@ -41,7 +41,6 @@ def test_a_rank_is_the_mean_place_of_its_tie(scores, data):
 def test_summaries_count_a_miss_against_the_system():
     ranks = np.array([1, 1.5, 10, INF])
     assert [metrics.accuracy(ranks, k) for k in (1, 10, 100)] == [0.25, 0.75, 0.75]
-    assert metrics.median_rank(ranks) == 5.75
     assert metrics.mrr(ranks) == pytest.approx((1 + 1 / 1.5 + 0.1) / 4)
 
 

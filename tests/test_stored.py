@@ -1,18 +1,27 @@
-"""Indexes saved by released versions keep opening. Add a zip for each new format; never remake an old one."""
+"""What released versions saved keeps opening. Add a zip for each new format; never remake an old one."""
 
 from pathlib import Path
 from zipfile import ZipFile
 
+import numpy as np
 import pytest
 
 from revdict import ReverseDictionary
+from revdict.hybrid.weights import find_weights
+from revdict.index import Index
+from revdict.preprocessing.codwoe import read_submission
 from revdict.shelf import FORMAT
+from revdict.training.runs import Run
+
+
+def unpack(name, folder):
+    with ZipFile(Path(__file__).parent / "stored" / f"{name}.zip") as stored:
+        stored.extractall(folder)
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_stored_index_opens_whole(home, version):
-    with ZipFile(Path(__file__).parent / "stored" / f"index-format-{version}.zip") as stored:
-        stored.extractall(home)
+    unpack(f"index-format-{version}", home)
     words = ReverseDictionary.load("latin")
     assert [(sense.words, sense.pos, sense.gloss) for sense in words.index.tables.lexicon().senses] == [
         (("apis",), "noun", "animal quod mel facit"),
@@ -20,3 +29,21 @@ def test_a_stored_index_opens_whole(home, version):
     ]
     for method in ("bm25", "graph-weighted"):  # one whose part is stored, and one that must derive its own
         assert words.search("mel", method=method)[0].word == "apis"
+
+
+def test_a_stored_run_predicts_what_it_did(tmp_path):
+    unpack("run-format-1", tmp_path)
+    run = Run.open(tmp_path / "transformer-sgns-en")
+    _, then = read_submission(run.folder / "predictions" / "en.json")
+    assert run.predict(run.dataset("en").test.glosses, "en") == pytest.approx(then["sgns"], abs=1e-4)
+
+
+def test_stored_weights_give_the_vectors_they_did_and_still_search(tmp_path, wordnet):
+    unpack("weights-format-1", tmp_path)
+    folder = str(tmp_path / "hybrid-english")
+    weights = find_weights(folder, "en")
+    learned = weights.word_vectors("en")
+    assert learned.vectors == pytest.approx(np.load(tmp_path / "expected.npy"), abs=1e-3)
+    assert weights.query_deltas().keys() == {"5.mix.a", "5.mix.b"}
+    words = ReverseDictionary(Index.of(wordnet.restrict(learned.words), folder))
+    assert words.search("someone who fixes your teeth")[0].word == "dentist"

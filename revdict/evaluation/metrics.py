@@ -28,11 +28,6 @@ def accuracy(ranks: Array, k: int) -> float:
     return float(np.mean(np.asarray(ranks) <= k))
 
 
-def median_rank(ranks: Array) -> float:
-    """MISS if half of the queries or more are misses."""
-    return float(np.median(ranks))
-
-
 def mrr(ranks: Array) -> float:
     return float(np.mean(1 / np.asarray(ranks, np.float64)))
 

@@ -1,7 +1,7 @@
 """Syllables, rhymes and words that sound alike. Words are filed under keys made from their sounds."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from zlib import crc32
 
 import numpy as np
@@ -28,7 +28,7 @@ _VOWEL = re.compile(f"[{VOWELS}]")
 _PART = re.compile(r"[^\s-]+")
 
 
-def syllables(sound: str) -> int:
+def _syllables(sound: str) -> int:
     return len(_VOWEL.findall(sound))
 
 
@@ -77,12 +77,12 @@ def _one_edit_away(sound: str, phonemes: str) -> list[str]:
     return near
 
 
-def _counts(text: str, sounds: Sequence[str], known: Mapping[str, Sequence[str]]) -> Iterable[int]:
+def _counts(text: str, look_up: Callable[[str], Sequence[str]]) -> list[int]:
     """The syllables of each sound; without one, a count from the spelling of the parts that CMUdict lacks."""
-    if sounds:
-        return map(syllables, sounds)
+    if sounds := _sounds_of(text, look_up):
+        return list(map(_syllables, sounds))
     parts = _PART.findall(text)
-    return [sum(syllables(known[part][0]) if part in known else guess_syllables(part) for part in parts)]
+    return [sum(_syllables(own[0]) if (own := look_up(part)) else guess_syllables(part) for part in parts)]
 
 
 def _filed(tables: Tables) -> Arrays:
@@ -94,8 +94,8 @@ def _filed(tables: Tables) -> Arrays:
         for word, sounds in zip(words, sure, strict=True)
     ]
     counts = [
-        sum({1 << min(count, _MOST_SYLLABLES) for count in _counts(word, sounds, known)})
-        for word, sounds in zip(words, sure, strict=True)
+        sum({1 << min(count, _MOST_SYLLABLES) for count in _counts(word, lambda part: known.get(part, ()))})
+        for word in words
     ]
     arrays = {
         "syllables": np.array(counts, np.uint32),
@@ -141,6 +141,10 @@ class Sounds:
     def guess(self, text: str) -> Sequence[str]:
         """Like `of`, but a word that CMUdict lacks is read from its spelling."""
         return _sounds_of(text, lambda part: self._look_up(part) or _guessed(part))
+
+    def count(self, text: str) -> int:
+        """The syllables in the usual way to say it."""
+        return _counts(text, self._look_up)[0]
 
     def with_syllables(self, low: int, high: int) -> Array:
         """A mask of the words that can be said in `low` to `high` syllables."""

@@ -19,13 +19,13 @@ _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
 
-def on_all_cores(work: Callable[[_Job], _Result], jobs: Sequence[_Job]) -> list[_Result]:
+def on_all_cores(work: Callable[[_Job], _Result], jobs: Sequence[_Job], most: int = 64) -> list[_Result]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if min(cores, len(jobs)) < 2:
         return [work(job) for job in jobs]
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(cores) as pool:
+    with ThreadPoolExecutor(min(cores, most)) as pool:
         return list(pool.map(work, jobs))
 
 

@@ -1,11 +1,11 @@
 """What the ranker knows of a candidate entry: a word in one of its senses."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from zlib import crc32
 
 import numpy as np
 
-from revdict.preprocessing.arrays import Array
+from revdict.preprocessing.arrays import Array, Ragged
 from revdict.preprocessing.query import Query
 from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import TOKEN
@@ -13,7 +13,7 @@ from revdict.preprocessing.text import TOKEN
 # The ranker's input columns, in groups that the ablation leaves out one at a time.
 GROUPS = {
     "sense vector": ("sense_cosine", "sense_gap", "sense_place"),
-    "word vector": ("has_vector", "word_cosine", "word_gap"),
+    "word vector": ("vector_kind", "word_cosine", "word_gap"),
     "own words": ("own_share", "own_weight", "own_stem"),
     "graph": ("graph_gap",),
     "opposites": ("opposed", "negated"),
@@ -38,13 +38,7 @@ _DISUSED = ("obsolete", "archai", "dated", "rare", "dialect", "vieilli", "désue
 
 def fixed_features(tables: Tables) -> dict[str, Array]:
     """What can be worked out before there is a query."""
-    sense_zipf = np.zeros(len(tables.glosses), np.float32)
-    np.maximum.at(sense_zipf, tables.entry_sense, tables.word_zipf[tables.entry_word])
-    return {
-        "entries": _entry_columns(tables),
-        "stems": _stems(tables.words),
-        "sense_zipf": sense_zipf,
-    }
+    return {"entries": _entry_columns(tables), "stems": _stems(tables.words)}
 
 
 def _entry_columns(tables: Tables) -> Array:
@@ -76,14 +70,15 @@ def _stems(words: Iterable[str]) -> Array:
     return np.array([crc32(word[:_STEM].encode()) for word in words], np.uint32)
 
 
-def own_words(tables: Tables, query: Query, words: Array, word_stems: Array) -> list[Array]:
-    """How much of each word the query spells out, how much of the query that is, and if they share a stem."""
-    places, lengths = tables.word_terms.spans(words)
-    shared = (tables.word_terms.values[places] == query.terms[:, None]).any(axis=0)
-    spelled = np.bincount(np.repeat(np.arange(len(words)), lengths), shared, len(words))
-    typed = _stems(token for token in TOKEN.findall(query.text) if len(token) >= _STEM)
+def own_words(tables: Tables, queries: Sequence[Query], words: Ragged, word_stems: Array) -> list[Array]:
+    """How much of each word its query spells out, how much of the query that is, and if they share a stem."""
+    terms, owners = Ragged.joined([query.terms for query in queries]), words.owners()
+    places, lengths = tables.word_terms.spans(words.values)
+    shared = terms.has(owners.repeat(lengths), tables.word_terms.values.take(places))
+    spelled = np.bincount(np.arange(len(owners)).repeat(lengths), shared, len(owners))
+    typed = [_stems(token for token in TOKEN.findall(q.text) if len(token) >= _STEM) for q in queries]
     return [
         spelled / np.maximum(lengths, 1),
-        spelled / max(len(query.terms), 1),
-        (word_stems[words] == typed[:, None]).any(axis=0),
+        spelled / np.maximum(terms.lengths(), 1).take(owners),
+        Ragged.joined(typed).has(owners, word_stems.take(words.values)),
     ]

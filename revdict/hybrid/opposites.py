@@ -20,10 +20,12 @@ def opposites(tables: Tables, query: Query) -> tuple[Array, Array, bool]:
     Also whether the query asks for an opposite outright: "not" often only qualifies.
     """
     cue = _CUE.search(query.text)
-    forms = tables.forms.find_all(cue[2].split()) if cue else _NONE
+    if not cue:
+        return _NONE, _NONE, False
+    forms = tables.forms.find_all(cue[2].split())
     terms = tables.form_term[forms[forms >= 0]]
     negated = tables.term_word[terms[terms >= 0][:1]]
-    if not cue or not len(negated) or negated[0] < 0:
+    if not len(negated) or negated[0] < 0:
         return _NONE, _NONE, False
     own = tables.entry_sense[tables.word_entries.take(negated)]
     alike = np.union1d(own, _related(tables, own, _SIMILAR))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from revdict.hybrid.searcher import Encoded
-from revdict.preprocessing.arrays import Array
+from revdict.preprocessing.arrays import Array, Ragged
 from revdict.preprocessing.query import Query
 from revdict.preprocessing.ranking import Allowed
 
@@ -17,9 +17,10 @@ class PlainEmbedding(Encoded):
         tables = self._tables
         senses = np.arange(len(tables.glosses)) if allowed is None else np.flatnonzero(allowed.senses)
         entries, lengths = tables.sense_words.spans(senses)
+        rows = Ragged.joined([senses])
         later = 1e-9 * (entries - np.repeat(tables.sense_words.starts[senses], lengths))
-        for _, vector in self._encoded(queries):
+        for vector in (vector for _, vectors in self._encoded(queries) for vector in vectors):
             scores = np.full(len(tables.words), -np.inf)
-            cosines = np.repeat(self._retriever.senses.cosines(vector, senses), lengths)
+            cosines = np.repeat(self._retriever.senses.cosines(vector[None], rows), lengths)
             np.maximum.at(scores, tables.entry_word[entries], cosines - later)
             yield scores

@@ -1,31 +1,33 @@
-"""Finds a query's candidate entries and works out their features."""
+"""Finds the candidate entries of several queries at once, and works out their features."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from typing import NamedTuple
 
 import numpy as np
 
+from revdict.graph.evidence import evidence
 from revdict.hybrid.encoder import Encoder
 from revdict.hybrid.features import COLUMNS, fixed_features, own_words
 from revdict.hybrid.opposites import opposites
 from revdict.hybrid.vectors import Vectors
 from revdict.hybrid.weights import Weights
 from revdict.index import Index
-from revdict.methods import weighted_graph
-from revdict.preprocessing.arrays import Array, best_first
+from revdict.methods import incoming_links, weighted_graph
+from revdict.preprocessing.arrays import Array, Ragged, paired, run_maxima, run_starts
 from revdict.preprocessing.query import Query
 from revdict.preprocessing.ranking import Allowed
 
 DEPTH = 120  # senses retrieved, for up to 100 results
 _SENSES_OF_A_WORD = 2
-# What a step of Zipf frequency adds to each source's score, so that a vague description finds common words.
-_SENSE_BONUS, _WORD_BONUS, _GRAPH_BONUS = 0.02, 0.04, 0.5
+_GROUP = 16  # queries that share a scan, at most
+_SCORES = 4_000_000  # that a scan holds
 # Too few descriptions ask for an opposite outright for the ranker to learn it, so that is a rule.
 _OUTRIGHT = 2.0
 
 
 class Candidates(NamedTuple):
-    entries: Array
+    entries: Ragged  # a row for each query
     features: Array  # [entries, COLUMNS]
     lifts: Array  # added to the ranker's scores
 
@@ -41,7 +43,7 @@ class Masks(NamedTuple):
 class Retriever:
     def __init__(self, index: Index, weights: Weights, *, exact: bool = False) -> None:
         self.tables = tables = index.tables
-        building, vectors = "revdict.hybrid.building", f"vectors-1{weights.version}"
+        building, vectors = "revdict.hybrid.building", f"vectors-2{weights.version}"
         self.encoder = Encoder(
             index.part(f"encoder-1{weights.version}", lambda: import_module(building).encoder_part(weights))
         )
@@ -53,73 +55,106 @@ class Retriever:
         )
         self.senses, self._words = (Vectors(arrays, name, exact=exact) for name in ("senses", "words"))
         self._row_word, self._word_row = arrays["row_word"], arrays["word_row"]
+        self._described = arrays["described"]
         fixed = index.part("features-1", lambda: fixed_features(tables))
-        self._fixed, self._stems, self._sense_zipf = fixed["entries"], fixed["stems"], fixed["sense_zipf"]
-        self._sense_bonus = _SENSE_BONUS * self._sense_zipf
-        self._word_bonus = _WORD_BONUS * tables.word_zipf[self._row_word]
+        self._fixed, self._stems = fixed["entries"], fixed["stems"]
         self._graph = weighted_graph(index)
+        self._incoming = incoming_links(index, self._graph)
+        self.group = int(np.clip(_SCORES // max(len(self.senses), 1), 1, _GROUP))
 
     def masks(self, allowed: Allowed) -> Masks:
         tables = self.tables
         entries = allowed.words.take(tables.entry_word) & allowed.senses.take(tables.entry_sense)
         senses = np.zeros(len(tables.glosses), bool)
         senses[tables.entry_sense.compress(entries)] = True
-        return Masks(entries, senses, allowed.words.take(self._row_word))
+        return Masks(
+            entries, self.senses.ceilings(senses), self._words.ceilings(allowed.words.take(self._row_word))
+        )
 
     def candidates(
-        self, query: Query, vector: Array, depth: int = DEPTH, masks: Masks | None = None
+        self, queries: Sequence[Query], vectors: Array, depth: int = DEPTH, masks: Masks | None = None
     ) -> Candidates:
-        """The words of the nearest, best linked and opposite senses, and the nearest words' first senses."""
+        """Give it at most `group` queries."""
         tables = self.tables
-        near_senses = self.senses.nearest(vector, depth, masks and masks.senses, self._sense_bonus)
-        graph = self._graph.sense_scores(query)
-        reached = np.flatnonzero((graph > 0) & masks.senses if masks else graph > 0)
-        strengths = graph.take(reached) + _GRAPH_BONUS * self._sense_zipf.take(reached)
-        linked = reached[best_first(strengths, depth // 3)]
-        opposed, negated, outright = opposites(tables, query)
-        near_senses = np.concatenate([near_senses, linked, opposed[: depth // 3]])
-        rows = self._words.nearest(vector, depth * 4 // 3, masks and masks.word_rows, self._word_bonus)
-        near_words = self._row_word[rows]
-        places, lengths = tables.word_entries.spans(near_words)
-        places = places[
-            places - np.repeat(tables.word_entries.starts[near_words], lengths) < _SENSES_OF_A_WORD
-        ]
-        entries = np.concatenate(
-            [tables.sense_words.spans(near_senses)[0], tables.word_entries.values[places]]
-        )
-        entries.sort()
-        entries = entries[np.diff(entries, prepend=-1) > 0]
-        if masks:
-            entries = entries[masks.entries[entries]]
-        words, senses = tables.entry_word[entries], tables.entry_sense[entries]
-        evidence = graph[senses]
-        is_opposed, is_negated = ((senses == marked[:, None]).any(axis=0) for marked in (opposed, negated))
-        stress = 4 / max(len(query.terms), 2)  # a negation counts for less in a long query
-        columns = [
-            *self._nearness(vector, words, senses),
-            *own_words(tables, query, words, self._stems),
-            (evidence - evidence.max(initial=0)) / 5,
-            is_opposed * stress,
-            is_negated * stress,
-        ]
-        features = np.empty((len(entries), len(COLUMNS)), np.float32)
-        features[:, : len(columns)] = np.array(columns, np.float32).T
-        features[:, len(columns) :] = self._fixed.take(entries, axis=0)
-        return Candidates(entries, features, outright * _OUTRIGHT * stress * (1.0 * is_opposed - is_negated))
+        opposed, negated, outright = zip(*(opposites(tables, query) for query in queries), strict=True)
+        entries = self._gather(queries, vectors, opposed, depth, masks)
+        owners, words = entries.owners(), entries._replace(values=tables.entry_word.take(entries.values))
+        entry_senses = tables.entry_sense.take(entries.values)
+        firsts = run_starts(paired(owners, entry_senses))
+        senses = Ragged.of_sorted(owners.take(firsts), entry_senses.take(firsts), len(queries))
+        repeats = np.diff(firsts, append=len(owners))
 
-    def _nearness(self, vector: Array, words: Array, senses: Array) -> list[Array]:
-        """The columns of the two vector views, scaled to about 1."""
-        sense_cosine = self.senses.cosines(vector, senses)
-        rows = self._word_row[words]
-        has_vector = rows >= 0
-        word_cosine = np.zeros(len(words), np.float32)
-        word_cosine[has_vector] = self._words.cosines(vector, rows[has_vector])
-        nearer = np.sort(-sense_cosine).searchsorted(-sense_cosine)
-        return [
-            (sense_cosine - 0.5) * 5,
-            (sense_cosine - sense_cosine.max(initial=0)) * 5,
-            np.log1p(nearer) / 3,
-            has_vector,
-            (word_cosine - 0.5) * 5 * has_vector,
-            (word_cosine - word_cosine.max(initial=0)) * 5 * has_vector,
+        linked = evidence(self._graph, self._incoming, queries, senses).repeat(repeats)
+        # A negation counts for less in a long query.
+        stress = np.array([4 / max(len(query.terms), 2) for query in queries]).take(owners)
+        is_opposed, is_negated = (
+            Ragged.joined(marked).has(owners, entry_senses) * stress for marked in (opposed, negated)
+        )
+        columns = [
+            *_sense_columns(owners, self.senses.cosines(vectors, senses).repeat(repeats)),
+            *self._word_columns(owners, vectors, words),
+            *own_words(tables, queries, words, self._stems),
+            _gaps(owners, linked) / 5,
+            is_opposed,
+            is_negated,
         ]
+        features = np.empty((len(owners), len(COLUMNS)), np.float32)
+        features[:, : len(columns)] = np.array(columns, np.float32).T
+        features[:, len(columns) :] = self._fixed.take(entries.values, axis=0)
+        return Candidates(
+            entries, features, _OUTRIGHT * np.take(outright, owners) * (is_opposed - is_negated)
+        )
+
+    def _gather(
+        self,
+        queries: Sequence[Query],
+        vectors: Array,
+        opposed: Sequence[Array],
+        depth: int,
+        masks: Masks | None,
+    ) -> Ragged:
+        """The words of the nearest, best linked and opposite senses, and the nearest words' first senses."""
+        tables, links = self.tables, self._graph.to_senses.targets
+        terms = Ragged.joined([query.terms for query in queries])
+        places, lengths = links.spans(terms.values, depth // 15)
+        sources = [
+            self.senses.nearest(vectors, depth, masks and masks.senses),
+            Ragged.of_sorted(terms.owners().repeat(lengths), links.values.take(places), len(queries)),
+            Ragged.joined([senses[: depth // 3] for senses in opposed]),
+        ]
+        found = []
+        for senses in sources:
+            entries, lengths = tables.sense_words.spans(senses.values)
+            found.append(paired(senses.owners().repeat(lengths), entries))
+        rows = self._words.nearest(vectors, depth * 4 // 3, masks and masks.word_rows)
+        places, lengths = tables.word_entries.spans(self._row_word.take(rows.values), _SENSES_OF_A_WORD)
+        found.append(paired(rows.owners().repeat(lengths), tables.word_entries.values.take(places)))
+        pairs = np.sort(np.concatenate(found))
+        pairs = pairs.take(run_starts(pairs))
+        if masks:
+            pairs = pairs[masks.entries.take(pairs & 0xFFFFFFFF)]
+        return Ragged.of_sorted(pairs >> 32, pairs & 0xFFFFFFFF, len(queries))
+
+    def _word_columns(self, owners: Array, vectors: Array, words: Ragged) -> list[Array]:
+        rows = self._word_row.take(words.values)
+        has_vector = rows >= 0
+        known = np.flatnonzero(has_vector)
+        cosines, kinds = np.zeros((2, len(rows)), np.float32)
+        kinds[known] = 1 + self._described.take(rows.take(known))
+        cosines[known] = self._words.cosines(
+            vectors, Ragged.of_sorted(owners.take(known), rows.take(known), len(vectors))
+        )
+        return [kinds, (cosines - 0.5) * 5 * has_vector, _gaps(owners, cosines) * 5 * has_vector]
+
+
+def _sense_columns(owners: Array, cosines: Array) -> list[Array]:
+    keys = paired(owners, (cosines * -(2**24)).astype(np.int32))
+    nearer = (
+        np.sort(keys).searchsorted(keys) - owners.searchsorted(np.arange(owners.max(initial=0) + 1))[owners]
+    )
+    return [(cosines - 0.5) * 5, _gaps(owners, cosines) * 5, np.log1p(nearer, dtype=np.float32) / 3]
+
+
+def _gaps(owners: Array, values: Array) -> Array:
+    """How far each value is below the highest of its query."""
+    return values - run_maxima(values, run_starts(owners))

@@ -1,20 +1,31 @@
 """`hybrid`: the ranker's order of the candidates, one word of each family."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
-from revdict.hybrid.retrieval import DEPTH, Candidates, Masks, Retriever
+from revdict.hybrid.encoder import on_all_cores
+from revdict.hybrid.retrieval import DEPTH, Masks, Retriever
 from revdict.hybrid.variants import word_families
 from revdict.hybrid.weights import find_weights
 from revdict.index import Index
-from revdict.preprocessing.arrays import Array, Arrays
+from revdict.preprocessing.arrays import (
+    Array,
+    Arrays,
+    Ragged,
+    paired,
+    run_maxima,
+    run_starts,
+    strongest_first,
+)
 from revdict.preprocessing.query import Query
 from revdict.preprocessing.ranking import Allowed, Hits, Searcher
 
 _BLOCK = 64  # rows; for a larger product BLAS wakes its threads, which costs more than the sums
 _KEPT_MASKS = 4
 _CHUNK = 1024  # queries encoded at a time
+_THREADS = 4  # more would only wait for the interpreter, and take memory
 
 
 def rank_entries(ranker: Arrays, features: Array) -> Array:
@@ -26,15 +37,24 @@ def rank_entries(ranker: Arrays, features: Array) -> Array:
     return (hidden @ ranker["score.kernel"] + blocks @ ranker["direct.kernel"]).ravel()[: len(features)]
 
 
-def rank_words(words: Array, logits: Array, families: Array) -> tuple[Array, Array]:
-    """For each family, best first: where its likeliest word's best entry is, and its whole probability."""
-    odds = np.exp(logits.astype(np.float64) - logits.max(initial=-np.inf))
-    owners = np.unique(words, return_inverse=True)[1]
-    order = np.lexsort((-odds, -np.bincount(owners, odds)[owners], families[words]))
-    firsts = np.flatnonzero(np.diff(families[words[order]], prepend=-1))
-    probability = np.add.reduceat(odds[order], firsts) / odds.sum()
-    best = np.argsort(-probability, kind="stable")
-    return order[firsts[best]], probability[best]
+def rank_words(words: Ragged, logits: Array, families: Array) -> tuple[Ragged, Array]:
+    """Each query's families, best first: where the likeliest word's best entry is, and the probability."""
+    owners = words.owners()
+    odds = np.exp(logits.astype(np.float64) - run_maxima(logits, run_starts(owners)))
+    places = np.arange(len(odds))
+    for groups in words.values, families.take(words.values):  # entries into words, and words into families
+        keys = paired(owners.take(places), groups.take(places))
+        order = np.argsort(keys, kind="stable")
+        firsts, odds = run_starts(keys.take(order)), odds.take(order)
+        tops = np.flatnonzero(odds == run_maxima(odds, firsts))
+        places, odds = (
+            places.take(order.take(tops.take(tops.searchsorted(firsts)))),
+            np.add.reduceat(odds, firsts),
+        )
+    owners = owners.take(places)
+    probabilities = (odds / np.bincount(owners, odds).take(owners)).astype(np.float32)
+    best = strongest_first(owners, probabilities)
+    return Ragged.of_sorted(owners, places.take(best), len(words.starts) - 1), probabilities.take(best)
 
 
 class Encoded(Searcher):
@@ -50,19 +70,17 @@ class Encoded(Searcher):
         if self._weights.lang and not query.known:
             super().check(query)
 
-    def _encoded(self, queries: Sequence[Query]) -> Iterator[tuple[Query, Array]]:
+    def _encoded(self, queries: Sequence[Query]) -> Iterator[tuple[Sequence[Query], Array]]:
         for start in range(0, len(queries), _CHUNK):
             chunk = queries[start : start + _CHUNK]
-            yield from zip(
-                chunk, self._retriever.encoder.encode([query.text for query in chunk]), strict=True
-            )
+            yield chunk, self._retriever.encoder.encode([query.text for query in chunk])
 
 
 class Hybrid(Encoded):
     def __init__(self, index: Index, *, exact: bool = False) -> None:
         super().__init__(index, exact=exact)
         self._ranker = self._weights.ranker()
-        self._families = index.part("families-1", lambda: {"words": word_families(index.tables)})["words"]
+        self._families = index.part("families-2", lambda: {"words": word_families(index.tables)})["words"]
         self._recent: list[tuple[Allowed, Masks]] = []
 
     def top(self, queries: Sequence[Query], k: int, allowed: Allowed | None = None) -> Iterator[Hits]:
@@ -78,15 +96,21 @@ class Hybrid(Encoded):
     def _ranked(
         self, queries: Sequence[Query], depth: int, allowed: Allowed | None
     ) -> Iterator[tuple[Array, Array, Array]]:
-        masks = self._masks(allowed)
-        for query, vector in self._encoded(queries):
-            yield self._order(self._retriever.candidates(query, vector, depth, masks))
+        masks, size = self._masks(allowed), self._retriever.group
+        for chunk, vectors in self._encoded(queries):
+            groups = [(chunk[i : i + size], vectors[i : i + size]) for i in range(0, len(chunk), size)]
+            for found in on_all_cores(lambda group: self._order(*group, depth, masks), groups, _THREADS):
+                yield from found
 
-    def _order(self, candidates: Candidates) -> tuple[Array, Array, Array]:
-        words = self._tables.entry_word[candidates.entries]
-        logits = rank_entries(self._ranker, candidates.features) + candidates.lifts
-        places, probabilities = rank_words(words, logits, self._families)
-        return words[places], probabilities, candidates.entries[places]
+    def _order(
+        self, queries: Sequence[Query], vectors: Array, depth: int, masks: Masks | None
+    ) -> list[tuple[Array, Array, Array]]:
+        (starts, entries), features, lifts = self._retriever.candidates(queries, vectors, depth, masks)
+        words = self._tables.entry_word.take(entries)
+        logits = rank_entries(self._ranker, features) + lifts
+        (starts, places), probabilities = rank_words(Ragged(starts, words), logits, self._families)
+        words, entries = words.take(places), entries.take(places)
+        return [(words[a:b], probabilities[a:b], entries[a:b]) for a, b in pairwise(starts.tolist())]
 
     def _masks(self, allowed: Allowed | None) -> Masks | None:
         """Most calls bring one of a few `Allowed` objects, so the latest ones' masks are kept."""

@@ -71,4 +71,5 @@ def _skeleton(word: str, lang: str) -> str:
         return letters
     for pattern, sound in _SOUNDS:
         letters = pattern.sub(sound, letters)
-    return _DOUBLES.sub(r"\1", _VOWELS.sub("", letters))
+    opening = "a" if letters.startswith(tuple("aeiou")) else ""  # opus is no spelling of piece
+    return opening + _DOUBLES.sub(r"\1", _VOWELS.sub("", letters))

@@ -1,80 +1,101 @@
-"""Nearest neighbours among unit vectors: a scan of their sign bits, then int8 scores for the nearest."""
+"""Nearest neighbours among unit vectors, by a scan of their main components.
+
+All sums are of whole numbers, so a query's result is the same alone and in a batch.
+"""
 
 import numkong
 import numpy as np
 
-from revdict.preprocessing.arrays import Array, Arrays, best_first
+from revdict.preprocessing.arrays import Array, Arrays, Ragged, starts_of
 
 _SCALE = 400  # a unit vector of a few hundred dimensions has hardly any part beyond 127 / 400
-_RESCORED = 8  # rows scored in int8 for each one asked for
-_STEP = 1 << 16  # rows at a time, which keeps temporary arrays in the processor's cache
+_SKETCH = 128  # bytes: a row's main components, and last its bonus
+_SKETCH_SCALE = 220
+_BUNDLE = 16  # rows that are passed over together, if the best of them is not near enough
+_STEP = 1 << 16  # rows built at a time
+_SAMPLE = 50_000  # rows that the components are fitted on, about
+_LOWEST, _HIGHEST = np.iinfo(np.int32).min, np.iinfo(np.int32).max
 
 
-def quantize(vectors: Array) -> Array:
-    return np.clip(np.rint(vectors.astype(np.float32) * _SCALE), -127, 127).astype(np.int8)
+def quantize(vectors: Array, scale: float = _SCALE) -> Array:
+    return np.clip(np.rint(vectors.astype(np.float32) * scale), -127, 127).astype(np.int8)
 
 
-def pack_vectors(name: str, vectors: Array) -> dict[str, Array]:
-    """The arrays that `Vectors` reads."""
-    centre = vectors.sum(axis=0, dtype=np.float32) / max(len(vectors), 1)
+def main_axes(vectors: Array, count: int) -> tuple[Array, Array]:
+    """The vectors' centre, and `count` directions in which they vary most; 0 where there are too few."""
+    sample = vectors[:: len(vectors) // _SAMPLE + 1].astype(np.float32)
+    centre = sample.sum(axis=0) / max(len(sample), 1)
+    axes = np.linalg.eigh((sample - centre).T @ (sample - centre))[1].T[::-1][:count]
+    return centre, np.pad(axes, ((0, count - len(axes)), (0, 0)))
+
+
+def pack_vectors(name: str, vectors: Array, bonus: Array) -> dict[str, Array]:
+    """The arrays that `Vectors` reads. `bonus` is added to each row's cosine when the nearest are chosen."""
+    centre, axes = main_axes(vectors, _SKETCH)
     rows = np.empty(vectors.shape, np.int8)
-    signs = np.empty((-(-vectors.shape[1] // 64), len(vectors)), np.uint64)
+    sketches = np.zeros((-(-len(vectors) // _BUNDLE) * _BUNDLE, _SKETCH), np.int8)
     for start in range(0, len(vectors), _STEP):
-        step = slice(start, start + _STEP)
-        rows[step], signs[:, step] = quantize(vectors[step]), _signs(vectors[step] - centre).T
-    return {f"{name}.rows": rows, f"{name}.signs": signs, f"{name}.centre": centre}
+        step = slice(start, min(start + _STEP, len(vectors)))
+        rows[step] = quantize(vectors[step])
+        sketches[step] = quantize((vectors[step] - centre) @ axes.T, _SKETCH_SCALE)
+    sketches[: len(vectors), -1] = quantize(bonus, _SKETCH_SCALE**2 / 127)
+    steps = np.maximum(np.abs(axes).max(axis=1), 1e-12) / 127
+    arrays = {"rows": rows, "sketches": sketches, "axes": quantize(axes / steps[:, None], 1), "steps": steps}
+    return {f"{name}.{part}": array for part, array in arrays.items()}
 
 
-def _signs(vectors: Array) -> Array:
-    bits = np.zeros((*vectors.shape[:-1], -(-vectors.shape[-1] // 64) * 64), bool)
-    bits[..., : vectors.shape[-1]] = vectors > 0
-    return np.packbits(bits, axis=-1).view(np.uint64)
+def dots(rows: Array, queries: Array) -> Array:
+    """[rows, queries] in int32, of two int8 matrices."""
+    return np.asarray(numkong.dots_packed(rows, numkong.dots_pack(queries, dtype="int8")))
 
 
 class Vectors:
     def __init__(self, arrays: Arrays, name: str, *, exact: bool = False) -> None:
-        """With `exact`, every row is scored: slower, and what the sign bits are measured against."""
-        self._rows, self._signs, self._centre = (arrays[f"{name}.{x}"] for x in ("rows", "signs", "centre"))
+        """With `exact`, whole rows are scanned: slower, and what the components are measured against."""
+        self._rows, self._sketches, self._axes, self._steps = (
+            arrays[f"{name}.{part}"] for part in ("rows", "sketches", "axes", "steps")
+        )
         self._exact = exact
 
     def __len__(self) -> int:
         return len(self._rows)
 
-    def cosines(self, query: Array, rows: Array) -> Array:
-        if not len(rows):
-            return np.zeros(0, np.float32)
-        dots = numkong.cdist(quantize(query)[None], self._rows.take(rows, axis=0), metric="dot")
-        return np.asarray(dots, np.float32).ravel() / _SCALE**2
+    def cosines(self, queries: Array, rows: Ragged) -> Array:
+        """Each query's cosine with each of its rows."""
+        cosines, starts = np.empty(len(rows.values), np.float32), rows.starts.tolist()
+        chosen = self._rows.take(rows.values, axis=0)
+        for query, first, last in zip(quantize(queries), starts, starts[1:], strict=False):
+            if first < last:
+                cosines[first:last] = numkong.cdist(query[None], chosen[first:last], metric="dot")
+        return cosines / _SCALE**2
 
-    def nearest(
-        self, query: Array, k: int, allowed: Array | None = None, bonus: Array | None = None
-    ) -> Array:
-        """The `k` nearest rows that the mask `allowed` lets in. `bonus` is added to each row's cosine."""
-        wanted = k * _RESCORED
-        if self._exact or (len(self) if allowed is None else np.count_nonzero(allowed)) <= wanted:
-            rows = np.arange(len(self)) if allowed is None else np.flatnonzero(allowed)
-        else:
-            agreement = self._agreement(query)
-            if allowed is not None:
-                agreement *= allowed
-            rows = np.flatnonzero(agreement >= np.partition(agreement, -wanted)[-wanted])
-        cosines = self.cosines(query, rows)
-        return rows[best_first(cosines if bonus is None else cosines + bonus.take(rows), k)]
+    def ceilings(self, allowed: Array) -> Array:
+        """A mask of the rows, in the form that `nearest` takes."""
+        return (allowed.astype(np.int32) - 1 ^ _HIGHEST)[:, None]
 
-    def _agreement(self, query: Array) -> Array:
-        """For each row, 1 + the signs that it shares with the stronger half of the query's dimensions."""
-        query = query - self._centre
-        size = np.abs(query)
-        opposite, strong = _signs(
-            np.stack([-query, size - np.partition(size, len(size) // 2)[len(size) // 2]])
-        )
-        agreement = np.ones(len(self), np.uint16)
-        for start in range(0, len(self), _STEP):
-            total = agreement[start : start + _STEP]
-            for column, signs, mask in zip(
-                self._signs[:, start : start + _STEP], opposite, strong, strict=True
-            ):
-                shared = column ^ signs
-                shared &= mask
-                total += np.bitwise_count(shared)
-        return agreement
+    def nearest(self, queries: Array, k: int, ceilings: Array | None = None) -> Ragged:
+        """Each query's `k` nearest allowed rows, and at times a few more, in no order."""
+        if not len(self):
+            return Ragged(starts_of([0] * len(queries)), np.zeros(0, np.intp))
+        scores = self._scan(quantize(queries))
+        scores[len(self) :] = _LOWEST
+        if ceilings is not None:
+            np.minimum(scores[: len(self)], ceilings, out=scores[: len(self)])
+        bundles = scores.reshape(_BUNDLE if len(self) > 8 * _BUNDLE * k else 1, -1, len(queries))
+        best = np.ascontiguousarray(bundles.max(axis=0).T)
+        last = max(best.shape[1] - k, 0)
+        least = np.maximum(np.partition(best, last)[:, last], _LOWEST + 1)
+        owners, near = np.divmod(np.flatnonzero(best >= least[:, None]), best.shape[1])
+        rows = near[:, None] + best.shape[1] * np.arange(len(bundles))
+        kept = np.flatnonzero(scores.take(rows * len(queries) + owners[:, None]) >= least[owners, None])
+        return Ragged.of_sorted(owners[kept // len(bundles)], rows.take(kept), len(queries))
+
+    def _scan(self, queries: Array) -> Array:
+        if self._exact:
+            bonus = self._sketches[:, -1:] * (127 * _SCALE**2 / _SKETCH_SCALE**2)
+            scores = np.repeat(bonus.astype(np.int32), len(queries), axis=1)
+            scores[: len(self)] += dots(self._rows, queries)
+            return scores
+        sketches = quantize(dots(self._axes, queries).T * self._steps, _SKETCH_SCALE / _SCALE).copy()
+        sketches[:, -1] = 127
+        return dots(self._sketches, sketches)

@@ -1,24 +1,34 @@
 """Weights folders: what `train.py --model hybrid` makes, and the package ships.
 
-`weights.json` names the base encoder. Beside it are `ranker.npz` and, for a tuned encoder, `deltas.npz`
-(low-rank changes to its kernels) and `words.npz` (a learned vector for each of the likelier words).
+`weights.json` names the base encoder. Beside it are `ranker.npz` and, where they were trained:
+
+- `deltas.npz`: low-rank changes to the encoder's kernels.
+- `query.npz`: changes that take their place when the encoder reads a description.
+- `words.npz`, or `words-LANG.npz` for each of several languages: vectors of the likelier words.
 """
 
 import json
+from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from revdict.hybrid.vectors import main_axes, quantize
 from revdict.preprocessing.arrays import Array, Arrays, unit
 from revdict.preprocessing.errors import RevdictError
 
-FORMAT = 1
+FORMAT = 2
 SHIPPED = Path(__file__).parent / "shipped"
-# The four values that best stand for a normal variable (Max, 1960), and the cuts between them.
-_LEVELS, _CUTS = np.array([-1.510, -0.453, 0.453, 1.510], np.float32), np.array([-0.982, 0, 0.982])
-_SHIFTS = np.array([0, 2, 4, 6], np.uint8)
+_LEVELS = {"deltas": 127, "query": 15}  # on each side of 0
+_COMPONENTS, _STEP = 128, 0.03  # of a stored word vector, which then deflates to about 60 bytes
+
+
+class WordVectors(NamedTuple):
+    words: list[str]
+    vectors: Array
+    described: Array  # whether informal descriptions went into each
 
 
 class Weights(NamedTuple):
@@ -32,16 +42,23 @@ class Weights(NamedTuple):
         return self._load("ranker")
 
     def deltas(self) -> dict[str, Array]:
-        stored = self._load("deltas") if self.tuned else {}
-        return {name: value * stored[f"{name}.scale"] for name, value in stored.items() if value.ndim == 2}
+        return self._kernels("deltas")
 
-    def word_vectors(self) -> tuple[list[str], Array] | None:
-        stored = self._load("words") if self.tuned else {}
+    def query_deltas(self) -> dict[str, Array]:
+        return self._kernels("query") or self.deltas()
+
+    def word_vectors(self, lang: str) -> WordVectors | None:
+        stored = self._load(_words_file(self.lang, lang)) if self.tuned else {}
         if not stored:
             return None
-        codes = (stored["codes"][:, :, None] >> _SHIFTS & 3).reshape(len(stored["codes"]), -1)
-        words = stored["words"].tobytes().decode().split("\n")
-        return words, unit(_LEVELS[codes] * stored["spread"] + stored["centre"])
+        if "spread" in stored:
+            stored |= _from_format_1(stored)
+        vectors = unit(stored["codes"].T @ stored["axes"].astype(np.float32) + stored["centre"])
+        return WordVectors(stored["words"].tobytes().decode().split("\n"), vectors, stored["described"])
+
+    def _kernels(self, file: str) -> dict[str, Array]:
+        stored = self._load(file) if self.tuned else {}
+        return {name: value * stored[f"{name}.scale"] for name, value in stored.items() if value.ndim == 2}
 
     def _load(self, name: str) -> dict[str, Array]:
         path = self.folder / f"{name}.npz"
@@ -66,24 +83,15 @@ def find_weights(encoder: str, lang: str) -> Weights:
 
 
 def save_encoder(
-    folder: Path, base: str, lang: str, deltas: Arrays, word_vectors: tuple[list[str], Array] | None = None
+    folder: Path, base: str, lang: str, deltas: Arrays, query: Arrays, words: Mapping[str, WordVectors]
 ) -> None:
-    """Writes everything but the ranker: deltas in 8 bits a value, word vectors in 2."""
-    files: dict[str, dict[str, Array]] = {}
-    for name, value in deltas.items():
-        scale = np.maximum(np.abs(value).max(axis=0), 1e-12) / 127
-        files.setdefault("deltas", {})[name] = np.rint(value / scale).astype(np.int8)
-        files["deltas"][f"{name}.scale"] = scale.astype(np.float32)
-    if word_vectors:
-        words, vectors = word_vectors
-        centre, spread = vectors.mean(axis=0), vectors.std(axis=0) + 1e-9
-        codes = _CUTS.searchsorted((vectors - centre) / spread).astype(np.uint8)
-        files["words"] = {
-            "words": np.frombuffer("\n".join(words).encode(), np.uint8),
-            "codes": (codes.reshape(len(codes), -1, 4) << _SHIFTS).sum(axis=2, dtype=np.uint8),
-            "centre": centre,
-            "spread": spread,
-        }
+    """Writes everything but the ranker. `words` has each language's."""
+    files = {_words_file(lang, own): _coded(vectors) for own, vectors in words.items()}
+    for file, kernels in ("deltas", deltas), ("query", query):
+        for name, value in kernels.items():
+            scale = np.maximum(np.abs(value).max(axis=0), 1e-12) / _LEVELS[file]
+            files.setdefault(file, {})[name] = np.rint(value / scale).astype(np.int8)
+            files[file][f"{name}.scale"] = scale.astype(np.float32)
     digest = sha256(base.encode())
     for name, arrays in files.items():
         np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, **arrays)
@@ -91,3 +99,28 @@ def save_encoder(
             digest.update(array.tobytes())
     about = {"format": FORMAT, "base": base, "lang": lang, "version": digest.hexdigest()[:12]}
     (folder / "weights.json").write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
+
+
+def _words_file(weights_lang: str, lang: str) -> str:
+    return "words" if weights_lang else f"words-{lang}"
+
+
+def _coded(learned: WordVectors) -> dict[str, Array]:
+    centre, axes = main_axes(learned.vectors, _COMPONENTS)
+    return {
+        "words": np.frombuffer("\n".join(learned.words).encode(), np.uint8),
+        "described": learned.described,
+        "codes": np.ascontiguousarray(quantize(axes @ (learned.vectors - centre).T, 1 / _STEP)),
+        "axes": (axes * _STEP).astype(np.float16),
+        "centre": centre,
+    }
+
+
+def _from_format_1(stored: Arrays) -> dict[str, Array]:
+    """There each dimension had two bits, for one of four multiples of its spread."""
+    codes = stored["codes"][:, :, None] >> np.array([0, 2, 4, 6], np.uint8) & 3
+    return {
+        "codes": np.array([-1.510, -0.453, 0.453, 1.510], np.float32)[codes.reshape(len(codes), -1).T],
+        "axes": np.diag(stored["spread"]),
+        "described": np.zeros(len(codes), bool),
+    }

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from revdict.index import locked
+from revdict.preprocessing.arrays import Array
 from revdict.preprocessing.codwoe import write_submission
 from revdict.preprocessing.errors import RevdictError
 from revdict.preprocessing.lemmatizers import model_input
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from revdict.models.text_model import TextModel
 
 _BLOG_RECIPE = {"contrast": 0.0, "epsilon": 1e-7}
-_TRANSFORMER_RECIPE = {"contrast": 0.03, "epsilon": 1e-4}
+_TRANSFORMER_RECIPE = {"contrast": 0.92, "epsilon": 1e-3, "token_dropout": 0.3, "pace": 2.5}
 _SEEDED = Lock()  # Keras has one seed for a process, so a worker's threads take turns
 
 
@@ -95,6 +96,7 @@ def train_cell(cell: Cell) -> None:
 def _fit(cell: Cell, data: dict[str, Dataset], checkpoint: Path) -> tuple["TextModel", dict[str, Any]]:
     from revdict.models.fitting import Examples, Schedule, Trainer, best_epoch, start_afresh
     from revdict.models.text_model import TextModel
+    from revdict.models.transformer import seed_embedding
 
     sizes = {lang: own.candidate_vectors.shape[1] for lang, own in data.items()}
     if len(set(sizes.values())) > 1:
@@ -111,8 +113,6 @@ def _fit(cell: Cell, data: dict[str, Dataset], checkpoint: Path) -> tuple["TextM
     }
     lemmas = cell.lemmatizer == "simplemma"
     model = TextModel.build(cell.model, texts["train"], max(sizes.values()), unit=cell.unit, lemmas=lemmas)
-    if cell.model == "transformer":
-        _seed_from_words(model, data)
     train, dev = (
         Examples(
             model.encode([text for own in by_lang.values() for text in own]),
@@ -120,29 +120,29 @@ def _fit(cell: Cell, data: dict[str, Dataset], checkpoint: Path) -> tuple["TextM
         )
         for split, by_lang in texts.items()
     )
+    pairs = len(train.vectors)
+    if cell.model == "transformer" and (known := _training_words(data)):
+        words = Examples(model.encode([word for _, word in known]), np.stack(list(known.values())))
+        seed_embedding(model.network.layers[0], *words)
+        train = train.followed_by(words)  # a word is a gloss of itself
     settings = cell.identity()["settings"]
-    schedule = Schedule(**{name: settings[name] for name in Schedule._fields})
+    schedule = Schedule(**{name: settings[name] for name in Schedule._fields if name in settings})
     history = Trainer(model, train, schedule).fit(dev, checkpoint, cell.name)
     return model, {
-        "training_pairs": len(train.vectors),
+        "training_pairs": pairs,
         "best_epoch": best_epoch(history),
         "history": history,
     }
 
 
-def _seed_from_words(model: "TextModel", data: dict[str, Dataset]) -> None:
-    """Uses the training pairs alone: the candidates of a CODWOE file include its test words."""
-    from revdict.models.transformer import seed_embedding
-
-    known = {
+def _training_words(data: dict[str, Dataset]) -> dict[tuple[str, str], Array]:
+    """From the training pairs alone: the candidates of a CODWOE file include its test words."""
+    return {
         (lang, words[0]): vector
         for lang, own in data.items()
         if own.train.words and own.train.vectors is not None
         for words, vector in zip(own.train.words, own.train.vectors, strict=True)
     }
-    if known:
-        pieces = model.encode([word for _, word in known])
-        seed_embedding(model.network.layers[0], pieces, np.stack(list(known.values())))
 
 
 def _write_run(
@@ -184,14 +184,9 @@ def _write_run(
 
 def _write_reference(path: Path, test: Pairs, target: str) -> None:
     """The test items as a CODWOE file, to score the predictions against."""
-    if test.vectors is None:
-        return
-    with path.open("w", encoding="utf-8") as file:
-        for i, name in enumerate(test.ids):
-            word = {"word": test.words[i][0]} if test.words else {}
-            item = {"id": name, **word, "gloss": test.glosses[i], target: test.vectors[i].tolist()}
-            file.write((",\n" if i else "[\n") + json.dumps(item))
-        file.write("\n]\n")
+    if test.vectors is not None:
+        words = {"word": [synonyms[0] for synonyms in test.words]} if test.words else {}
+        write_submission(path, test.ids, {target: test.vectors}, **words, gloss=test.glosses)
 
 
 def _digest(test: Pairs) -> str:

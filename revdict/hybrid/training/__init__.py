@@ -2,17 +2,12 @@
 
 import json
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 
 from revdict.preprocessing.errors import RevdictError
 from revdict.preprocessing.storage import whole_folder
-
-
-def parts(langs: Iterable[str]) -> tuple[str, ...]:
-    """The files of descriptions that each language needs, as in `en-train.tsv`."""
-    return ("train", "train-ranker", "dev") if list(langs) == ["en"] else ("train", "dev")
 
 
 def train_hybrid(
@@ -22,10 +17,13 @@ def train_hybrid(
 
     `sources` has each language's dictionaries. An interrupted run goes on from where it stopped.
     """
-    files = [descriptions / f"{lang}-{part}.tsv" for lang in sources for part in parts(sources)]
-    if missing := [file for file in files if not file.is_file()]:
-        raise RevdictError(f"{missing[0]} is missing. Name the folder of descriptions with --descriptions.")
     english = list(sources) == ["en"]
+    needed = [f"{lang}-{part}.tsv" for lang in sources for part in ("train", "dev")]
+    for name in needed + ["en-train-*.tsv"] * english:
+        if not any(descriptions.glob(name)):
+            raise RevdictError(
+                f"{descriptions / name} is missing. Name the folder of descriptions with --descriptions."
+            )
     if english and len(sources["en"]) < 2:
         raise RevdictError(
             "--model hybrid trains on one dictionary's glosses against another's senses. "
@@ -37,6 +35,7 @@ def train_hybrid(
 
     keras.utils.set_random_seed(seed)
     folder = out / f"hybrid-{'english' if english else 'multilingual'}"
+    files = sorted(file for lang in sources for file in descriptions.glob(f"{lang}-*.tsv"))
     settings = json.dumps([sources, seed, quick]).encode() + b"".join(file.read_bytes() for file in files)
     work = out / f".{folder.name}-{sha256(settings).hexdigest()[:12]}"
     with whole_folder(folder) as new:

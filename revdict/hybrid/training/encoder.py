@@ -1,6 +1,6 @@
-"""A round of tuning: find each clue's sense and near misses with the encoder as it stands, then train."""
+"""Rounds of tuning: of the whole encoder, and of its reading of descriptions alone."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,8 +9,9 @@ import numpy as np
 from revdict.hybrid.encoder import Encoder
 from revdict.hybrid.export import export_encoder
 from revdict.hybrid.senses import encode_all, encode_senses
+from revdict.hybrid.training import contests
 from revdict.hybrid.training.pairs import DESCRIPTIONS, SENSES, Clue, align, batches
-from revdict.models.tuning import SenseMatcher, tune
+from revdict.models.tuning import QueryMatcher, SenseMatcher, tune
 from revdict.preprocessing.arrays import Array, Arrays
 from revdict.preprocessing.pretrained import Checkpoint
 from revdict.preprocessing.storage import map_arrays, save_arrays, whole_folder
@@ -23,22 +24,53 @@ def encode_clues(encoder: Encoder, clues: Sequence[Clue], scratch: Path) -> Arra
 
 class Round(NamedTuple):
     folder: Path  # work that is kept here is not done again
-    clues: Sequence[Clue]
-    passes: int
+    rank: int
+    passes: float
     rate: float
     seed: int
 
+    def steps(self, clues: int, batch: int) -> int:
+        return max(1, round(self.passes * clues / batch))
 
-def tuning_round(checkpoint: Checkpoint, deltas: Arrays, tables: Tables, plan: Round) -> Arrays:
-    folder = plan.folder
-    if not (folder / "deltas").exists():
+    def kept(self, train: Callable[[], Arrays]) -> Arrays:
+        if not (self.folder / "deltas").exists():
+            deltas = train()
+            with whole_folder(self.folder / "deltas") as new:
+                save_arrays(new, deltas)
+        return map_arrays(self.folder / "deltas")
+
+
+def sense_round(
+    checkpoint: Checkpoint, deltas: Arrays, tables: Tables, clues: Sequence[Clue], plan: Round
+) -> Arrays:
+    """Finds each clue's sense and near misses with the encoder as it stands, then trains both sides."""
+
+    def train() -> Arrays:
         encoder = Encoder(export_encoder(checkpoint, deltas))
-        senses = encode_senses(encoder, tables, folder)
-        pairs = align(plan.clues, encode_clues(encoder, plan.clues, folder), tables, senses)
+        senses = encode_senses(encoder, tables, plan.folder)
+        pairs = align(clues, encode_clues(encoder, clues, plan.folder), tables, senses)
         stream = batches(pairs, tables, encoder, senses, np.random.default_rng(plan.seed))
-        steps = max(1, round(plan.passes * len(pairs) / DESCRIPTIONS))
-        model = SenseMatcher(checkpoint, DESCRIPTIONS, SENSES)
-        tuned = tune(model, deltas, stream, steps, plan.rate, folder / "backup")
-        with whole_folder(folder / "deltas") as new:
-            save_arrays(new, tuned)
-    return map_arrays(folder / "deltas")
+        model = SenseMatcher(checkpoint, plan.rank, DESCRIPTIONS, SENSES)
+        steps = plan.steps(len(pairs), DESCRIPTIONS)
+        return tune(model, deltas, stream, steps, plan.rate, plan.folder / "backup")
+
+    return plan.kept(train)
+
+
+def query_round(
+    checkpoint: Checkpoint, deltas: Arrays, corpora: Sequence[contests.Corpus], plan: Round
+) -> Arrays:
+    """Trains the side that reads descriptions, against senses and word vectors that stay as they are."""
+
+    def train() -> Arrays:
+        encoder = Encoder(export_encoder(checkpoint, deltas))
+        fields = [
+            contests.Field(corpus, encode_clues(encoder, corpus.clues, plan.folder / corpus.tables.lang))
+            for corpus in corpora
+        ]
+        stream = contests.batches(fields, encoder, np.random.default_rng(plan.seed))
+        model = QueryMatcher(checkpoint, plan.rank, contests.DESCRIPTIONS)
+        steps = plan.steps(sum(len(field.asked) for field in fields), contests.DESCRIPTIONS)
+        return tune(model, deltas, stream, steps, plan.rate, plan.folder / "backup")
+
+    return plan.kept(train)

@@ -20,7 +20,7 @@ from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import normalize
 
 DESCRIPTIONS, SENSES = 160, 288  # in a batch
-_MAX_DESCRIPTION_TOKENS = 40
+MAX_DESCRIPTION_TOKENS = 40
 _UNWANTED = re.compile("obsolete|archaic|dated|dialect|rare|slur|nonstandard|historical")
 _SENTENCE_END = re.compile(r"(?<=\w{3})\.(?: [A-Z].*)?$")
 _LEAST_MATCH = 0.3  # cosine; below it, the lexicon lacks the sense that a gloss defines
@@ -56,6 +56,11 @@ def gloss_clues(lexicon: Lexicon, tables: Tables) -> list[Clue]:
                 clues.append(Clue(word, normalize(_SENTENCE_END.sub("", sense.gloss)), pos, seen[word, pos]))
                 seen[word, pos] += 1
     return clues
+
+
+def spelling_clues(clues: Sequence[Clue], tables: Tables) -> list[Clue]:
+    """Each of the clues' words itself, with the standing of a first gloss."""
+    return [Clue(word, tables.words[word], pos=1) for word in sorted({clue.word for clue in clues})]
 
 
 def description_clues(descriptions: Sequence[Description], tables: Tables) -> list[Clue]:
@@ -107,7 +112,7 @@ def _neighbourhoods(rows: Array, vectors: Array, random: np.random.Generator) ->
 def _batch(pairs: Sequence[Pair], tables: Tables, encoder: Encoder, random: np.random.Generator) -> Batch:
     misses = [int(random.choice(p.near_misses)) for p in pairs if len(p.near_misses)]
     senses = list(dict.fromkeys([*(pair.sense for pair in pairs), *random.permutation(misses)]))[:SENSES]
-    texts = [encoder.tokenize(pair.clue.text, _MAX_DESCRIPTION_TOKENS) for pair in pairs]
+    texts = [encoder.tokenize(pair.clue.text, MAX_DESCRIPTION_TOKENS) for pair in pairs]
     texts += [encoder.tokenize(text, MAX_SENSE_TOKENS) for text in sense_texts(tables, senses)]
     right = np.zeros((DESCRIPTIONS, SENSES), np.float32)
     for row, pair in zip(right, pairs, strict=True):

@@ -1,4 +1,4 @@
-"""More queries for the ranker, in voices that model-written descriptions lack."""
+"""Queries for the ranker, which must be new to the encoder and the word vectors, as a user's will be."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,20 +7,17 @@ from random import Random
 
 from revdict.preprocessing.lexicon import Lexicon
 from revdict.preprocessing.readers.queries import Description
-from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import normalize
 
 _GLOSSES = 2000
 
 
-def loosened(descriptions: Sequence[Description], tables: Tables, random: Random) -> list[Description]:
-    """Copies with words left out. People describe everyday words more loosely than a model does."""
-    words = tables.words.find_all([normalize(word) for word, _ in descriptions])
-    return [
-        Description(word, " ".join(part for part in text.split() if random.random() > 0.4))
-        for (word, text), place in zip(descriptions, words, strict=True)
-        if place >= 0 and tables.word_zipf[place] >= 4 and random.random() < 0.6
-    ]
+def held_out(
+    descriptions: Sequence[Description], random: Random
+) -> tuple[list[Description], list[Description]]:
+    """Descriptions for the encoder and the word vectors, and others for the ranker."""
+    shuffled, cut = random.sample(descriptions, len(descriptions)), -(-len(descriptions) // 7)
+    return shuffled[cut:], shuffled[:cut]
 
 
 def glosses_as_queries(lexicon: Lexicon, random: Random) -> tuple[Lexicon, list[Description]]:

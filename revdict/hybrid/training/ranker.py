@@ -1,6 +1,7 @@
 """Fits the ranker on descriptions that neither the encoder nor the word vectors have seen."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from revdict.hybrid.retrieval import Retriever
 from revdict.hybrid.searcher import rank_entries, rank_words
 from revdict.hybrid.variants import word_families
 from revdict.models.ranker import fit_ranker
-from revdict.preprocessing.arrays import Array, Arrays
+from revdict.preprocessing.arrays import Array, Arrays, Ragged
 from revdict.preprocessing.errors import DescriptionError
 from revdict.preprocessing.query import parse_query
 from revdict.preprocessing.readers.queries import Description
@@ -34,10 +35,12 @@ def examples(retriever: Retriever, descriptions: Sequence[Description]) -> list[
         answers.append(tables.words.find(normalize(word)))
     families, found = word_families(tables), []
     vectors = retriever.encoder.encode([query.text for query in queries])
-    for query, vector, answer in zip(queries, vectors, answers, strict=True):
-        entries, features, _ = retriever.candidates(query, vector)
-        words = tables.entry_word[entries]
-        found.append(Example(features.astype(np.float16), words == answer, words, families))
+    for start in range(0, len(queries), retriever.group):
+        group = slice(start, start + retriever.group)
+        (starts, entries), features, _ = retriever.candidates(queries[group], vectors[group])
+        for (first, last), answer in zip(pairwise(starts), answers[group], strict=True):
+            words = tables.entry_word[entries[first:last]]
+            found.append(Example(features[first:last].astype(np.float16), words == answer, words, families))
     return found
 
 
@@ -61,6 +64,6 @@ def ranks(ranker: Arrays, dev: Sequence[Example]) -> Array:
     """Where each example's word comes, from 1; infinity if it is not shown."""
     found = np.full(len(dev), np.inf)
     for i, (features, right, words, families) in enumerate(dev):
-        places, _ = rank_words(words, rank_entries(ranker, features.astype(np.float32)), families)
+        (_, places), _ = rank_words(Ragged.joined([words]), rank_entries(ranker, features), families)
         found[i] = min(np.flatnonzero(right[places]) + 1, default=np.inf)
     return found

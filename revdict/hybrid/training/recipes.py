@@ -13,16 +13,17 @@ from revdict.hybrid.encoder import Encoder
 from revdict.hybrid.export import export_encoder
 from revdict.hybrid.features import COLUMNS, GROUPS
 from revdict.hybrid.retrieval import Retriever
-from revdict.hybrid.training import parts
-from revdict.hybrid.training.encoder import Round, encode_clues, tuning_round
-from revdict.hybrid.training.pairs import description_clues, gloss_clues
-from revdict.hybrid.training.queries import glosses_as_queries, loosened
+from revdict.hybrid.senses import encode_senses
+from revdict.hybrid.training.contests import Corpus
+from revdict.hybrid.training.encoder import Round, encode_clues, query_round, sense_round
+from revdict.hybrid.training.pairs import description_clues, gloss_clues, spelling_clues
+from revdict.hybrid.training.queries import glosses_as_queries, held_out
 from revdict.hybrid.training.ranker import Example, examples, ranks, train_ranker
 from revdict.hybrid.training.words import word_vectors
-from revdict.hybrid.weights import find_weights, save_encoder
+from revdict.hybrid.weights import WordVectors, find_weights, save_encoder
 from revdict.index import Index
 from revdict.preprocessing.lexicon import Lexicon
-from revdict.preprocessing.pretrained import load_checkpoint
+from revdict.preprocessing.pretrained import Checkpoint, load_checkpoint
 from revdict.preprocessing.progress import say
 from revdict.preprocessing.readers.queries import Description, read_queries
 from revdict.preprocessing.sources import read_sources
@@ -30,6 +31,7 @@ from revdict.preprocessing.sources import read_sources
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _QUICK = 60  # descriptions of each file
+_UNDESCRIBED = 0.15  # the share of words that the ranker meets without their descriptions
 
 
 class Job(NamedTuple):
@@ -40,13 +42,15 @@ class Job(NamedTuple):
     quick: bool
 
     def read(self, lang: str, part: str) -> list[Description]:
-        return read_queries(self.descriptions / f"{lang}-{part}.tsv")[: _QUICK if self.quick else None]
+        """`part` is a pattern, as in `train*`."""
+        files = sorted(self.descriptions.glob(f"{lang}-{part}.tsv"))
+        return [row for file in files for row in read_queries(file)[: _QUICK if self.quick else None]]
 
     def lexicon(self, lang: str, sources: slice = slice(None)) -> Lexicon:
         lexicon = read_sources(self.sources[lang][sources], lang)
         if not self.quick:
             return lexicon
-        return lexicon.restrict(d.word for part in parts(self.sources) for d in self.read(lang, part))
+        return lexicon.restrict(d.word for part in ("train*", "dev*") for d in self.read(lang, part))
 
     def examples(
         self, name: str, lexicon: Lexicon, weights: Path, *lists: Sequence[Description]
@@ -55,6 +59,25 @@ class Job(NamedTuple):
         retriever = Retriever(index, find_weights(str(weights), lexicon.lang))
         return [examples(retriever, descriptions) for descriptions in lists]
 
+    def round(self, name: str, rank: int, passes: float, rate: float = 1e-3) -> Round:
+        return Round(self.work / name, rank, passes, rate, self.seed)
+
+    def word_vectors(
+        self, encoder: Encoder, corpus: Corpus, held: Sequence[Description]
+    ) -> tuple[WordVectors, WordVectors]:
+        """Those that the ranker is fitted with, and those from every clue.
+
+        Some words have no description, so the ranker must also meet words that are right without one.
+        """
+        tables, _, seen = corpus
+        clues = [*seen, *description_clues(held, tables)]
+        vectors = encode_clues(encoder, clues, self.work / f"clues-{tables.lang}")
+        bare = np.random.default_rng(self.seed).random(len(tables.words)) < _UNDESCRIBED
+        rows = [i for i, clue in enumerate(seen) if clue.pos or not bare[clue.word]]
+        return word_vectors(tables, [seen[i] for i in rows], vectors[rows]), word_vectors(
+            tables, clues, vectors
+        )
+
 
 def train_english(job: Job, folder: Path) -> None:
     """The first source has the senses; the others have the glosses that are used as queries."""
@@ -62,41 +85,61 @@ def train_english(job: Job, folder: Path) -> None:
     tables = Index.of(lexicon).tables
     glosses = gloss_clues(job.lexicon("en", slice(1, None)), tables)
     informal = description_clues(job.read("en", "train"), tables)
-    first = Round(job.work / "round1", glosses, passes=1, rate=1e-3, seed=job.seed)
-    deltas = tuning_round(checkpoint, {}, tables, first)
+    deltas = sense_round(checkpoint, {}, tables, glosses, job.round("round1", 32, passes=1))
     mixed = [*informal, *Random(job.seed).sample(glosses, min(len(glosses), len(informal) // 4))]
-    second = first._replace(folder=job.work / "round2", clues=mixed, passes=3)
-    deltas = tuning_round(checkpoint, deltas, tables, second)
+    deltas = sense_round(checkpoint, deltas, tables, mixed, job.round("round2", 32, passes=3))
 
-    # The ranker must meet word vectors that lack its own descriptions, as they will lack a user's.
-    save_encoder(folder, ENGLISH, "en", deltas)
-    encoder = Encoder(export_encoder(checkpoint, find_weights(str(folder), "en").deltas()))
-    held_out, dev = job.read("en", "train-ranker"), job.read("en", "dev")
-    seen = [*glosses, *informal]
-    clues = [*seen, *description_clues(held_out, tables)]
-    vectors = encode_clues(encoder, clues, job.work / "clues")
-    save_encoder(folder, ENGLISH, "en", deltas, word_vectors(tables, seen, vectors[: len(seen)]))
+    save_encoder(folder, ENGLISH, "en", deltas, {}, {})
+    senses = encode_senses(_encoder(checkpoint, folder), tables, job.work / "senses")
+    more, held = held_out(job.read("en", "train-*"), Random(job.seed))
+    corpus = Corpus(tables, senses, [*glosses, *informal, *description_clues(more, tables)])
+    query = query_round(checkpoint, deltas, [corpus], job.round("round3", 32, passes=3))
+
+    save_encoder(folder, ENGLISH, "en", deltas, query, {})
+    partial, whole = job.word_vectors(_encoder(checkpoint, folder), corpus, held)
+    save_encoder(folder, ENGLISH, "en", deltas, query, {"en": partial})
     # Dev words have no description in their vectors, and most words that people ask for do. So check both.
-    others, fitted = held_out[::8], [d for i, d in enumerate(held_out) if i % 8]
-    fitted += loosened(fitted, tables, Random(job.seed))
+    dev, others, fitted = job.read("en", "dev*"), held[1::8], [d for i, d in enumerate(held) if i % 8 != 1]
     train, checks, known = job.examples("first", lexicon, folder, fitted, dev, others)
     pooled, pooled_checks = job.examples("pooled", job.lexicon("en"), folder, fitted[::3], dev)
-    save_encoder(folder, ENGLISH, "en", deltas, word_vectors(tables, clues, vectors))
+    save_encoder(folder, ENGLISH, "en", deltas, query, {"en": whole})
     negations = [e for e in checks + known if e.features[:, COLUMNS.index("opposed")].any()]
     groups = {"dev": checks, "training words": known, "negations": negations, "dev, pooled": pooled_checks}
     _fit(job, folder, train + pooled, {name: group for name, group in groups.items() if group})
 
 
 def train_multilingual(job: Job, folder: Path) -> None:
-    """Only the ranker is trained, so it also serves for any encoder that a user names."""
-    save_encoder(folder, MULTILINGUAL, "", {})
-    train, checks = [], {}
+    """Senses are read by the pretrained encoder as it is. The ranker also serves any that a user names."""
+    checkpoint, corpora, lexicons, asked, held = load_checkpoint(MULTILINGUAL), {}, {}, {}, {}
+    plain = Encoder(export_encoder(checkpoint, {}))
     for lang in job.sources:
-        lexicon, glosses = glosses_as_queries(job.lexicon(lang), Random(job.seed))
-        dev = job.read(lang, "dev")
-        found, checks[lang] = job.examples(lang, lexicon, folder, job.read(lang, "train") + glosses, dev)
+        lexicons[lang], asked[lang] = glosses_as_queries(job.lexicon(lang), Random(job.seed))
+        tables = Index.of(lexicons[lang]).tables
+        descriptions, held[lang] = held_out(job.read(lang, "train*"), Random(job.seed))
+        clues = description_clues(descriptions, tables)
+        senses = encode_senses(plain, tables, job.work / f"senses-{lang}")
+        corpora[lang] = Corpus(tables, senses, [*clues, *spelling_clues(clues, tables)])
+    query = query_round(checkpoint, {}, list(corpora.values()), job.round("round1", 16, passes=1, rate=2e-3))
+    query = query_round(checkpoint, query, list(corpora.values()), job.round("round2", 16, passes=2))
+
+    save_encoder(folder, MULTILINGUAL, "", {}, query, {})
+    encoder, partial, whole = _encoder(checkpoint, folder), {}, {}
+    for lang in job.sources:
+        partial[lang], whole[lang] = job.word_vectors(encoder, corpora.pop(lang), held[lang])
+    save_encoder(folder, MULTILINGUAL, "", {}, query, partial)
+    train, checks = [], {}
+    for lang, lexicon in lexicons.items():
+        found, checks[lang] = job.examples(
+            lang, lexicon, folder, held[lang] + asked[lang], job.read(lang, "dev*")
+        )
         train += found
+    save_encoder(folder, MULTILINGUAL, "", {}, query, whole)
     _fit(job, folder, train, checks)
+
+
+def _encoder(checkpoint: Checkpoint, folder: Path) -> Encoder:
+    """The encoder of descriptions as it is stored, with its deltas rounded."""
+    return Encoder(export_encoder(checkpoint, find_weights(str(folder), "").query_deltas()))
 
 
 def _fit(job: Job, folder: Path, train: Sequence[Example], dev: Mapping[str, Sequence[Example]]) -> None:
