@@ -9,7 +9,6 @@ from statistics import median
 
 from revdict import ReverseDictionary
 from revdict.filters.options import FilterOptions
-from revdict.filters.sounds import syllables
 from revdict.methods import DEFAULT_METHOD
 from revdict.preprocessing.lexicon import PARTS_OF_SPEECH
 from revdict.preprocessing.readers.queries import read_queries
@@ -41,7 +40,7 @@ def _hints(words: ReverseDictionary) -> dict[str, Hint]:
         "a pattern with 10 stars": lambda word: {"pattern": "*?" * min(len(word) - 1, 8) + f"*{word[-1]}*"},
         "length": lambda word: {"length": sum(map(str.isalnum, fold(word)))},
         "part of speech of its likeliest sense": pos,
-        "syllables": lambda word: {"syllables": syllables(said[0])} if (said := sounds.of(word)) else None,
+        "syllables": lambda word: {"syllables": sounds.count(word)} if sounds.of(word) else None,
         "rhymes": rhyme,
         "sounds like": lambda word: {"sounds_like": word} if sounds.of(word) else None,
     }

@@ -19,12 +19,10 @@ def incoming_arrays(graph: WeightedGraph, senses: int) -> dict[str, Array]:
     places = np.arange(len(rows)) - rows.searchsorted(np.arange(senses))[rows]
     kept = places < INCOMING
     order, cells = order[kept], (rows[kept], places[kept])
-    arrays = {
-        "terms": np.full((senses, INCOMING), len(targets.starts) - 1, np.int32),
-        "strengths": np.zeros((senses, INCOMING), np.float16),
-    }
-    arrays["terms"][cells], arrays["strengths"][cells] = targets.owners()[order], strengths[order]
-    return arrays
+    terms = np.full((senses, INCOMING), len(targets.starts) - 1, np.int32)  # one past the last term
+    strongest = np.zeros((senses, INCOMING), np.float16)
+    terms[cells], strongest[cells] = targets.owners()[order], strengths[order]
+    return {"terms": terms, "strengths": strongest}
 
 
 def evidence(graph: WeightedGraph, incoming: Arrays, queries: Sequence[Query], senses: Ragged) -> Array:

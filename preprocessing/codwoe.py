@@ -82,7 +82,9 @@ def read_submission(path: Path) -> tuple[list[str], dict[str, Array]]:
     return texts["id"], vectors
 
 
-def write_submission(path: Path, ids: Sequence[str], vectors: Mapping[str, Array], **texts: Sequence[str]) -> None:
+def write_submission(
+    path: Path, ids: Sequence[str], vectors: Mapping[str, Array], **texts: Sequence[str]
+) -> None:
     """Writes `{"id", TARGET: [...]}` for each id, and any `texts`. The file appears whole or not at all."""
     for target, rows in vectors.items():
         if len(rows) != len(ids) or not np.isfinite(rows).all():

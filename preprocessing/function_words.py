@@ -4,6 +4,12 @@ from functools import cache
 
 from revdict.preprocessing.text import fold
 
+# Function words of English that an encoder can make a description of, as in "again and again".
+_TELLING = """above after again against always before behind below beneath between beyond enough everybody
+    everyone everything few fewer inside least less many more most much near never nobody none nothing often
+    only outside same several underneath without"""
+TELLING = frozenset(_TELLING.split())
+
 _LISTS = {
     "en": """a an the this that these those some any each every either neither no all both another other
         others such much many more most less least few fewer several enough own same

@@ -7,7 +7,7 @@ import numpy as np
 
 from revdict.preprocessing.arrays import Array
 from revdict.preprocessing.errors import DescriptionError
-from revdict.preprocessing.function_words import LANGUAGES, function_words
+from revdict.preprocessing.function_words import LANGUAGES, TELLING, function_words
 from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import TOKEN, fold
 
@@ -21,7 +21,8 @@ class Query(NamedTuple):
     description: str  # as typed
     text: str  # lower case, with typos mended and accents restored: the same however they were typed
     terms: Array  # distinct term ids, in order; empty if the dictionary has none of the words
-    known: bool = True  # whether it has a content word of the language
+    known: bool = True  # whether it has a word of the language that tells something
+    bare: bool = False  # whether all are function words, as in "more than enough"
 
 
 def parse_query(tables: Tables, description: str) -> Query:
@@ -36,10 +37,9 @@ def parse_query(tables: Tables, description: str) -> Query:
             "The description has no words. Describe the word, as in: place where bees live"
         )
     stop = function_words(tables.lang)
-    if stop.issuperset(tokens):
-        raise DescriptionError(
-            "The description has only function words, such as 'the' and 'of'. Add a noun, verb or adjective."
-        )
+    bare = stop.issuperset(tokens)
+    if bare and TELLING.isdisjoint(tokens):
+        raise only_function_words()
     found = zip(tokens, tables.forms.find_all(tokens).tolist(), strict=True)
     foreign = _is_foreign(tokens, tables.lang)
     forms = {token: form if foreign else _mended(tables, token, form) for token, form in dict(found).items()}
@@ -48,7 +48,13 @@ def parse_query(tables: Tables, description: str) -> Query:
     terms.pop(-1, None)
     text = folded if foreign else TOKEN.sub(lambda token: spelled.get(token[0], token[0]), folded)
     known = not stop.issuperset(tables.forms[form] for form in forms.values() if form >= 0)
-    return Query(description, text, np.array(list(terms), np.int32), known)
+    return Query(description, text, np.array(list(terms), np.int32), known or bare, bare)
+
+
+def only_function_words() -> DescriptionError:
+    return DescriptionError(
+        "The description has only function words, such as 'the' and 'of'. Add a noun, verb or adjective."
+    )
 
 
 def no_known_word() -> DescriptionError:

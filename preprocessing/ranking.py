@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from revdict.preprocessing.arrays import Array, best_first
-from revdict.preprocessing.query import Query, no_known_word
+from revdict.preprocessing.query import Query, no_known_word, only_function_words
 
 
 class Allowed(NamedTuple):
@@ -37,7 +37,7 @@ class Searcher(ABC):
     def check(self, query: Query) -> None:
         """Raise DescriptionError if this method can make nothing of the query."""
         if not len(query.terms):
-            raise no_known_word()
+            raise only_function_words() if query.bare else no_known_word()
 
     @abstractmethod
     def scores(self, queries: Sequence[Query], allowed: Allowed | None = None) -> Iterator[Array]:

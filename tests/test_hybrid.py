@@ -101,6 +101,14 @@ def test_a_filter_finds_its_word_however_far_it_is(words):
     assert {match.pos for match in words.search("frozen dessert", pos="verb")} == {"verb"}
 
 
+def test_function_words_that_tell_something_are_a_description(wordnet):
+    words = ReverseDictionary(Index.of(wordnet.restrict(["ample", "repeatedly", "scarce", "dog", "blue"])))
+    assert found(words, "more than enough")[0] == "ample"
+    assert found(words, "again and again")[0] == "repeatedly"
+    with pytest.raises(DescriptionError, match="function words"):
+        words.search("more than enough", method="bm25")
+
+
 def test_gibberish_is_refused(words):
     with pytest.raises(DescriptionError, match="spelling"):
         words.search("qzxjkv wwpqzx")

@@ -1,5 +1,6 @@
 """What released versions saved keeps opening. Add a zip for each new format; never remake an old one."""
 
+import json
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -9,7 +10,6 @@ import pytest
 from revdict import ReverseDictionary
 from revdict.hybrid.weights import find_weights
 from revdict.index import Index
-from revdict.preprocessing.codwoe import read_submission
 from revdict.shelf import FORMAT
 from revdict.training.runs import Run
 
@@ -34,8 +34,8 @@ def test_a_stored_index_opens_whole(home, version):
 def test_a_stored_run_predicts_what_it_did(tmp_path):
     unpack("run-format-1", tmp_path)
     run = Run.open(tmp_path / "transformer-sgns-en")
-    _, then = read_submission(run.folder / "predictions" / "en.json")
-    assert run.predict(run.dataset("en").test.glosses, "en") == pytest.approx(then["sgns"], abs=1e-4)
+    then = np.array([item["sgns"] for item in json.loads((run.folder / "predictions/en.json").read_bytes())])
+    assert run.predict(run.dataset("en").test.glosses, "en") == pytest.approx(then, abs=1e-4)
 
 
 def test_stored_weights_give_the_vectors_they_did_and_still_search(tmp_path, wordnet):

@@ -81,6 +81,63 @@ class Datamuse:
 
     def items(self, words: list[int], metadata: str, echo: str = "") -> list[dict[str, Any]]:
         """Datamuse's form of the words, after `echo` if there is one."""
+        if "s" in metadata or "r" in metadata:
+            _ = self._sieve.sounds  # refuses other languages, also when nothing was found
+        texts = {self._tables.words[word]: word for word in words}
+        if echo := normalize(echo):
+            texts = {echo: self._tables.words.find(echo)} | texts
+        return [
+            self._item(text, word, _TOP_SCORE - place, metadata, ["query"] if text == echo else [])
+            for place, (text, word) in enumerate(texts.items())
+        ]
+
+    def _relations(self, relations: Mapping[str, Sequence[str]]) -> Iterator[Groups]:
+        for name, texts in relations.items():
+            for text in texts:
+                folded = read_word(f"value of {name}", text)
+                if name in SOUNDING:
+                    yield [SOUNDING[name](self._sieve.sounds, folded)]
+                elif RELATED[name] and not len(self._tables.relations.kinds):
+                    raise RevdictError(
+                        f"{name} needs a wordnet's relations, which this dictionary lacks. Drop it."
+                    )
+                else:
+                    yield related(self._tables, text, RELATED[name], self._visible.senses)
+
+    def _meeting(self, filters: Filters, constraints: Sequence[Groups]) -> Allowed:
+        words, senses = self._sieve.allowed(filters)
+        for groups in constraints:
+            words = words & self._sieve.mask(np.concatenate([np.empty(0, np.intp), *groups]))
+        return Allowed(words, senses)
+
+    def _best(self, filters: Filters, constraints: Sequence[Groups], k: int) -> list[int]:
+        merits = self._sieve.merits(filters)
+        for groups in constraints:
+            merits = favouring(merits, groups)
+        return best_allowed(merits, k, self._meeting(filters, constraints)).words.tolist()
+
+    def _meaning(self, description: str, k: int, allowed: Allowed) -> list[int]:
+        try:
+            query = self._words.query(description, self._method)
+        except DescriptionError:
+            return []
+        (hits,) = self._words.searcher(self._method).top([query], k, allowed)
+        return hits.words.tolist()
+
+    def _item(self, text: str, word: int, score: int, metadata: str, tags: list[str]) -> dict[str, Any]:
+        tables = self._tables
+        item: dict[str, Any] = {"word": text, "score": score}
+        if "p" in metadata or "d" in metadata:
+            own = tables.entry_sense[tables.word_entries.row(word)].tolist() if word >= 0 else []
+            senses = {
+                s: _TAGS.get(PARTS_OF_SPEECH[tables.sense_pos[s]], "u")
+                for s in own
+                if self._visible.senses[s]
+            }
+            if "p" in metadata:
+                tags += dict.fromkeys(senses.values()) or ["u"]
+            if "d" in metadata and senses:
+                item["defs"] = [f"{pos}\t{tables.glosses[sense]}" for sense, pos in senses.items()]
         if "s" in metadata:
             item["numSyllables"] = self._sieve.sounds.count(fold(text))
         if "r" in metadata:

@@ -22,13 +22,14 @@ class Corpus(NamedTuple):
     tables: Tables
     senses: Array  # their vectors
     clues: Sequence[Clue]
+    stressed: int = 0  # if any, so many of the last clues are asked, and only as many of the others
 
 
 class Field:
     """One language's entries, in two views: the sense's vector, and the mean of that and the word's."""
 
     def __init__(self, corpus: Corpus, clue_vectors: Array) -> None:
-        self._tables, self._senses, self.clues = corpus
+        self._tables, self._senses, self.clues, stressed = corpus
         self._words = np.array([clue.word for clue in self.clues])
         self._shares = clue_vectors * clue_weights(self.clues)[:, None].astype(np.float16)
         words, self._sums = clue_sums(self.clues, clue_vectors)
@@ -36,8 +37,10 @@ class Field:
         self._rows[words] = np.arange(len(words))
         is_gloss = np.array([clue.pos > 0 for clue in self.clues])
         described, glosses = np.flatnonzero(~is_gloss), np.flatnonzero(is_gloss)
-        glosses = np.random.default_rng(0).permutation(glosses)[: int(_GLOSS_SHARE * len(described))]
-        self.asked = np.concatenate([described, glosses])
+        random = np.random.default_rng(0)
+        if stressed:
+            described = np.append(random.permutation(described[:-stressed])[:stressed], described[-stressed:])
+        self.asked = np.append(described, random.permutation(glosses)[: int(_GLOSS_SHARE * len(described))])
 
     def contest(self, clues: Array, random: np.random.Generator) -> tuple[Array, Array]:
         """The views of some entries, and which of them are each clue's word."""

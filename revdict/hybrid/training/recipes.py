@@ -69,7 +69,7 @@ class Job(NamedTuple):
 
         Some words have no description, so the ranker must also meet words that are right without one.
         """
-        tables, _, seen = corpus
+        tables, seen = corpus.tables, corpus.clues
         clues = [*seen, *description_clues(held, tables)]
         vectors = encode_clues(encoder, clues, self.work / f"clues-{tables.lang}")
         bare = np.random.default_rng(self.seed).random(len(tables.words)) < _UNDESCRIBED
@@ -94,8 +94,14 @@ def train_english(job: Job, folder: Path) -> None:
     more, held = held_out(job.read("en", "train-*"), Random(job.seed))
     corpus = Corpus(tables, senses, [*glosses, *informal, *description_clues(more, tables)])
     query = query_round(checkpoint, deltas, [corpus], job.round("round3", 32, passes=3))
-
     save_encoder(folder, ENGLISH, "en", deltas, query, {})
+    vague, also_held = held_out(job.read("en", "train.vague"), Random(job.seed))
+    if clues := description_clues(vague, tables):  # last, since they are the most like people's
+        corpus, held = Corpus(tables, senses, [*corpus.clues, *clues], len(clues)), held + also_held
+        stored = find_weights(str(folder), "en").query_deltas()
+        query = query_round(checkpoint, stored, [corpus], job.round("round4", 32, passes=2, rate=5e-4))
+        save_encoder(folder, ENGLISH, "en", deltas, query, {})
+
     partial, whole = job.word_vectors(_encoder(checkpoint, folder), corpus, held)
     save_encoder(folder, ENGLISH, "en", deltas, query, {"en": partial})
     # Dev words have no description in their vectors, and most words that people ask for do. So check both.
