@@ -39,7 +39,7 @@ def evidence(graph: WeightedGraph, incoming: Arrays, queries: Sequence[Query], s
     arrivals = np.concatenate([np.ones(len(askers), np.float32), nearness.take(links)]).take(order)
     nodes, walkers = nodes.take(order), walkers.take(order)
     firsts = run_starts(nodes)
-    visits = np.zeros(len(queries) * width, np.int32)
+    visits = np.zeros(len(queries) * width, np.min_scalar_type(len(firsts)))
     visits[nodes.take(firsts)] = np.arange(1, len(firsts) + 1)
 
     # The links from those places into the senses.

@@ -194,3 +194,13 @@ def test_a_description_in_one_language_finds_words_in_another():
 
 def test_the_shipped_weights_stay_small():
     assert 0 < sum(path.stat().st_size for path in SHIPPED.rglob("*.*")) <= 8_000_000
+
+
+def test_a_forked_process_can_search_a_batch(words):
+    script = (
+        "import os; from revdict import ReverseDictionary\n"
+        "words, batch = ReverseDictionary.load('hybrid-cut'), ['frozen dessert', 'it keeps you dry'] * 20\n"
+        "before = words.search_many(batch)\n"
+        "os._exit(words.search_many(batch) != before if os.fork() == 0 else os.wait()[1] != 0)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 0

@@ -1,32 +1,18 @@
 """The sentence encoder at run time: ONNX Runtime over the arrays that `export.py` makes."""
 
-import os
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 import numpy as np
 import onnxruntime
 
+from revdict.hybrid.threads import on_all_cores
 from revdict.preprocessing.arrays import Array, Arrays, unit
 from revdict.preprocessing.pretrained import compile_tokenizer
 
 MAX_TOKENS = 256
 MAX_SENSE_TOKENS = 64
-_BATCH_TOKENS = 384  # larger batches fall out of the processor's cache
-
-_Job = TypeVar("_Job")
-_Result = TypeVar("_Result")
-
-
-def on_all_cores(work: Callable[[_Job], _Result], jobs: Sequence[_Job], most: int = 64) -> list[_Result]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if min(cores, len(jobs)) < 2:
-        return [work(job) for job in jobs]
-    from concurrent.futures import ThreadPoolExecutor
-
-    with ThreadPoolExecutor(min(cores, most)) as pool:
-        return list(pool.map(work, jobs))
+_BATCH_TOKENS = 192  # larger batches are no faster, and take more memory
 
 
 class Encoder:
@@ -34,6 +20,7 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # whole batches run side by side, which wastes less
         options.log_severity_level = 3
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # they keep what each shape needed
         # The graph is fused already, and the runtime's fused residual norm is the slower one.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self._session = onnxruntime.InferenceSession(

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from revdict.hybrid.encoder import on_all_cores
 from revdict.hybrid.retrieval import DEPTH, Masks, Retriever
+from revdict.hybrid.threads import on_all_cores
 from revdict.hybrid.variants import word_families
 from revdict.hybrid.weights import find_weights
 from revdict.index import Index
