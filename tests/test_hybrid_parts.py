@@ -79,7 +79,7 @@ def test_the_scan_finds_the_nearest_allowed_rows_alone_and_in_a_batch(share, siz
         for i, query in enumerate(queries):
             nearest, order = found.row(i), np.argsort(-rows @ query - bonus)
             assert allowed[nearest].all()
-            assert min(50, allowed.sum()) <= len(set(nearest)) == len(nearest) < 60
+            assert min(50, allowed.sum()) == len(set(nearest)) == len(nearest)
             assert set(order[allowed[order]][:25]) <= set(nearest)
             assert list(nearest) == list(vectors.nearest(query[None], 50, vectors.ceilings(allowed)).values)
         expected = (rows[found.values] * queries[found.owners()]).sum(axis=1)

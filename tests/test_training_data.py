@@ -171,3 +171,21 @@ def test_a_trial_file_is_split(tmp_path):
     data = Dataset.load(language_data(DataOptions("en", codwoe=tmp_path)).folder("sgns"))
     assert (len(data.train), len(data.dev), len(data.test), len(data.candidates)) == (32, 8, 8, 48)
     assert data.target_source == "CODWOE trial sgns" and len(data.lexicon.senses) == 32
+
+
+def test_the_contrastive_term_is_the_rank_where_the_cosines_are_far_apart():
+    from revdict.models.fitting import contrastive_loss
+
+    others = np.array([[1, 0], [1, 0.1], [-1, 0], [-1, 1]], np.float32)
+    predicted, true = np.array([[2, 0]], np.float32), np.array([[0, 3]], np.float32)
+    assert float(contrastive_loss(predicted, true, others)) == pytest.approx(0.5, abs=1e-3)
+
+
+def test_token_dropout_masks_its_share_and_never_a_whole_text():
+    from revdict.models.fitting import thinned
+
+    ids = np.tile(np.array([[5, 6, 7, 8, 9, 3], [4, 0, 0, 0, 0, 0]], np.int32), (500, 1))
+    kept = thinned(ids, 0.3, np.random.default_rng(0))
+    assert (kept[1::2] == ids[1::2]).all()
+    assert ((kept == ids) | (kept == 0)).all()
+    assert (kept[::2] == 0).mean() == pytest.approx(0.3, abs=0.03)

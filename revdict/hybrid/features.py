@@ -5,7 +5,7 @@ from zlib import crc32
 
 import numpy as np
 
-from revdict.preprocessing.arrays import Array, Ragged
+from revdict.preprocessing.arrays import Array, Ragged, paired, run_maxima, run_starts
 from revdict.preprocessing.query import Query
 from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import TOKEN
@@ -68,6 +68,19 @@ def _entry_columns(tables: Tables) -> Array:
 def _stems(words: Iterable[str]) -> Array:
     """A checksum of the first letters of each word."""
     return np.array([crc32(word[:_STEM].encode()) for word in words], np.uint32)
+
+
+def gaps(owners: Array, values: Array) -> Array:
+    """How far each value is below the highest of its query. `owners` are the queries' numbers, in order."""
+    return values - run_maxima(values, run_starts(owners))
+
+
+def sense_columns(owners: Array, cosines: Array) -> list[Array]:
+    """The cosine, its gap, and how many of the query's candidates are nearer; each scaled to about 1."""
+    keys = paired(owners, (cosines * -(2**24)).astype(np.int32))
+    firsts = owners.searchsorted(np.arange(owners.max(initial=0) + 1))
+    nearer = np.sort(keys).searchsorted(keys) - firsts.take(owners)
+    return [(cosines - 0.5) * 5, gaps(owners, cosines) * 5, np.log1p(nearer, dtype=np.float32) / 3]
 
 
 def own_words(tables: Tables, queries: Sequence[Query], words: Ragged, word_stems: Array) -> list[Array]:

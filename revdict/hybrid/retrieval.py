@@ -8,18 +8,19 @@ import numpy as np
 
 from revdict.graph.evidence import evidence
 from revdict.hybrid.encoder import Encoder
-from revdict.hybrid.features import COLUMNS, fixed_features, own_words
+from revdict.hybrid.features import COLUMNS, fixed_features, gaps, own_words, sense_columns
 from revdict.hybrid.opposites import opposites
 from revdict.hybrid.vectors import Vectors
 from revdict.hybrid.weights import Weights
 from revdict.index import Index
 from revdict.methods import incoming_links, weighted_graph
-from revdict.preprocessing.arrays import Array, Ragged, paired, run_maxima, run_starts
+from revdict.preprocessing.arrays import Array, Ragged, paired, run_starts
 from revdict.preprocessing.query import Query
 from revdict.preprocessing.ranking import Allowed
 
 DEPTH = 120  # senses retrieved, for up to 100 results
-_SENSES_OF_A_WORD = 2
+_SENSES_OF_A_WORD, _SENSES_OF_A_TERM = 2, 8
+_LINKED_TERMS = 24  # the first ones bring senses; all of them count as evidence
 _GROUP = 16  # queries that share a scan, at most
 _SCORES = 4_000_000  # that a scan holds
 # Too few descriptions ask for an opposite outright for the ranker to learn it, so that is a rule.
@@ -33,7 +34,7 @@ class Candidates(NamedTuple):
 
 
 class Masks(NamedTuple):
-    """An `Allowed`, carried over to what retrieval scans."""
+    """An `Allowed`, carried over to what retrieval scans. The last two are `Vectors.ceilings`."""
 
     entries: Array
     senses: Array
@@ -91,10 +92,10 @@ class Retriever:
             Ragged.joined(marked).has(owners, entry_senses) * stress for marked in (opposed, negated)
         )
         columns = [
-            *_sense_columns(owners, self.senses.cosines(vectors, senses).repeat(repeats)),
+            *sense_columns(owners, self.senses.cosines(vectors, senses).repeat(repeats)),
             *self._word_columns(owners, vectors, words),
             *own_words(tables, queries, words, self._stems),
-            _gaps(owners, linked) / 5,
+            gaps(owners, linked) / 5,
             is_opposed,
             is_negated,
         ]
@@ -115,8 +116,8 @@ class Retriever:
     ) -> Ragged:
         """The words of the nearest, best linked and opposite senses, and the nearest words' first senses."""
         tables, links = self.tables, self._graph.to_senses.targets
-        terms = Ragged.joined([query.terms for query in queries])
-        places, lengths = links.spans(terms.values, depth // 15)
+        terms = Ragged.joined([query.terms[:_LINKED_TERMS] for query in queries])
+        places, lengths = links.spans(terms.values, depth * _SENSES_OF_A_TERM // DEPTH)
         sources = [
             self.senses.nearest(vectors, depth, masks and masks.senses),
             Ragged.of_sorted(terms.owners().repeat(lengths), links.values.take(places), len(queries)),
@@ -144,17 +145,4 @@ class Retriever:
         cosines[known] = self._words.cosines(
             vectors, Ragged.of_sorted(owners.take(known), rows.take(known), len(vectors))
         )
-        return [kinds, (cosines - 0.5) * 5 * has_vector, _gaps(owners, cosines) * 5 * has_vector]
-
-
-def _sense_columns(owners: Array, cosines: Array) -> list[Array]:
-    keys = paired(owners, (cosines * -(2**24)).astype(np.int32))
-    nearer = (
-        np.sort(keys).searchsorted(keys) - owners.searchsorted(np.arange(owners.max(initial=0) + 1))[owners]
-    )
-    return [(cosines - 0.5) * 5, _gaps(owners, cosines) * 5, np.log1p(nearer, dtype=np.float32) / 3]
-
-
-def _gaps(owners: Array, values: Array) -> Array:
-    """How far each value is below the highest of its query."""
-    return values - run_maxima(values, run_starts(owners))
+        return [kinds, (cosines - 0.5) * 5 * has_vector, gaps(owners, cosines) * 5 * has_vector]

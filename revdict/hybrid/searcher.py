@@ -47,10 +47,8 @@ def rank_words(words: Ragged, logits: Array, families: Array) -> tuple[Ragged, A
         order = np.argsort(keys, kind="stable")
         firsts, odds = run_starts(keys.take(order)), odds.take(order)
         tops = np.flatnonzero(odds == run_maxima(odds, firsts))
-        places, odds = (
-            places.take(order.take(tops.take(tops.searchsorted(firsts)))),
-            np.add.reduceat(odds, firsts),
-        )
+        places = places.take(order.take(tops.take(tops.searchsorted(firsts))))
+        odds = np.add.reduceat(odds, firsts)
     owners = owners.take(places)
     probabilities = (odds / np.bincount(owners, odds).take(owners)).astype(np.float32)
     best = strongest_first(owners, probabilities)

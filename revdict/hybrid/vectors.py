@@ -1,4 +1,4 @@
-"""Nearest neighbours among unit vectors, by a scan of their main components.
+"""Nearest neighbours among unit vectors, by a scan of their main components and whole cosines for the best.
 
 All sums are of whole numbers, so a query's result is the same alone and in a batch.
 """
@@ -6,12 +6,13 @@ All sums are of whole numbers, so a query's result is the same alone and in a ba
 import numkong
 import numpy as np
 
-from revdict.preprocessing.arrays import Array, Arrays, Ragged, starts_of
+from revdict.preprocessing.arrays import Array, Arrays, Ragged, starts_of, strongest_first
 
 _SCALE = 400  # a unit vector of a few hundred dimensions has hardly any part beyond 127 / 400
 _SKETCH = 128  # bytes: a row's main components, and last its bonus
 _SKETCH_SCALE = 220
 _BUNDLE = 16  # rows that are passed over together, if the best of them is not near enough
+_RESCORED = 1.5  # rows for each one asked for
 _STEP = 1 << 16  # rows built at a time
 _SAMPLE = 50_000  # rows that the components are fitted on, about
 _LOWEST, _HIGHEST = np.iinfo(np.int32).min, np.iinfo(np.int32).max
@@ -74,9 +75,17 @@ class Vectors:
         return (allowed.astype(np.int32) - 1 ^ _HIGHEST)[:, None]
 
     def nearest(self, queries: Array, k: int, ceilings: Array | None = None) -> Ragged:
-        """Each query's `k` nearest allowed rows, and at times a few more, in no order."""
+        """Each query's `k` nearest allowed rows."""
         if not len(self):
             return Ragged(starts_of([0] * len(queries)), np.zeros(0, np.intp))
+        rows = self._shortlist(queries, int(k * _RESCORED), ceilings)
+        bonus = self._sketches[rows.values, -1] * np.float32(127 / _SKETCH_SCALE**2)
+        order = strongest_first(rows.owners(), 2 + self.cosines(queries, rows) + bonus)
+        places, lengths = rows.spans(np.arange(len(queries)), k)
+        return Ragged(starts_of(lengths), rows.values.take(order.take(places)))
+
+    def _shortlist(self, queries: Array, k: int, ceilings: Array | None) -> Ragged:
+        """The `k` rows that the scan puts nearest to each query, and at times a few more."""
         scores = self._scan(quantize(queries))
         scores[len(self) :] = _LOWEST
         if ceilings is not None:

@@ -74,9 +74,8 @@ class Job(NamedTuple):
         vectors = encode_clues(encoder, clues, self.work / f"clues-{tables.lang}")
         bare = np.random.default_rng(self.seed).random(len(tables.words)) < _UNDESCRIBED
         rows = [i for i, clue in enumerate(seen) if clue.pos or not bare[clue.word]]
-        return word_vectors(tables, [seen[i] for i in rows], vectors[rows]), word_vectors(
-            tables, clues, vectors
-        )
+        partial = word_vectors(tables, [seen[i] for i in rows], vectors[rows])
+        return partial, word_vectors(tables, clues, vectors)
 
 
 def train_english(job: Job, folder: Path) -> None:
