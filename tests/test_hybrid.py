@@ -43,7 +43,7 @@ def found(words, description, **options):
 
 
 def test_it_is_the_default_and_needs_no_word_in_common(words):
-    assert found(words, "you open it above your head to stay dry")[0] == "umbrella"
+    assert found(words, "thing you hold over your head when it rains")[0] == "umbrella"
     assert words.search("place where bees live") == words.search("place where bees live", method="hybrid")
 
 
