@@ -102,8 +102,8 @@ class Sample:
         self._linear = np.column_stack([*traits, np.concatenate(hints)]).astype(np.float32)
         self._traits = searcher.term_traits([example.query for example in examples])
 
-        terms = np.concatenate([example.query.terms for example in examples])
-        asked = np.arange(len(examples)).repeat([len(example.query.terms) for example in examples])
+        by_query = Ragged.joined([example.query.terms for example in examples])
+        terms, asked = by_query.values, by_query.owners()
         places, counts = self._drawn.spans(asked)
         slots = np.arange(len(terms)).repeat(counts)
         senses = tables.entry_sense[self._drawn.values[places]]

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from revdict.preprocessing.arrays import Array
+from revdict.preprocessing.arrays import Array, run_starts
 from revdict.preprocessing.tables import Tables
 
 MAX_STEPS = 3  # by four, nearly every word leads to every other
@@ -41,7 +41,7 @@ def explain_paths(tables: Tables, terms: Array, word: int, sense: int) -> list[t
             kept &= np.isin(used, list(pending), kind="sort")
         used, defined, costs = used[kept], defined[kept], costs[kept]
         order = np.lexsort((costs, used))
-        cheapest = order[np.diff(used[order], prepend=-1) > 0]
+        cheapest = order[run_starts(used[order])]
         levels.append(_Level(used[cheapest], defined[cheapest]))
         for term in pending.intersection(levels[-1].terms.tolist()):
             chains[term] = (*_chain(tables, levels, term), result)

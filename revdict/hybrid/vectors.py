@@ -11,6 +11,7 @@ from revdict.preprocessing.arrays import Array, Arrays, Ragged, starts_of, stron
 _SCALE = 400  # a unit vector of a few hundred dimensions has hardly any part beyond 127 / 400
 _SKETCH = 128  # bytes: a row's main components, and last its bonus
 _SKETCH_SCALE = 220
+_BONUS_STEP = 127 / _SKETCH_SCALE**2  # in cosine; a query has 127 in that place
 _BUNDLE = 16  # rows that are passed over together, if the best of them is not near enough
 _RESCORED = 1.5  # rows for each one asked for
 _STEP = 1 << 16  # rows built at a time
@@ -39,7 +40,7 @@ def pack_vectors(name: str, vectors: Array, bonus: Array) -> dict[str, Array]:
         step = slice(start, min(start + _STEP, len(vectors)))
         rows[step] = quantize(vectors[step])
         sketches[step] = quantize((vectors[step] - centre) @ axes.T, _SKETCH_SCALE)
-    sketches[: len(vectors), -1] = quantize(bonus, _SKETCH_SCALE**2 / 127)
+    sketches[: len(vectors), -1] = quantize(bonus, 1 / _BONUS_STEP)
     steps = np.maximum(np.abs(axes).max(axis=1), 1e-12) / 127
     arrays = {"rows": rows, "sketches": sketches, "axes": quantize(axes / steps[:, None], 1), "steps": steps}
     return {f"{name}.{part}": array for part, array in arrays.items()}
@@ -79,7 +80,7 @@ class Vectors:
         if not len(self):
             return Ragged(starts_of([0] * len(queries)), np.zeros(0, np.intp))
         rows = self._shortlist(queries, int(k * _RESCORED), ceilings)
-        bonus = self._sketches[rows.values, -1] * np.float32(127 / _SKETCH_SCALE**2)
+        bonus = self._sketches[rows.values, -1] * np.float32(_BONUS_STEP)
         order = strongest_first(rows.owners(), 2 + self.cosines(queries, rows) + bonus)
         places, lengths = rows.spans(np.arange(len(queries)), k)
         return Ragged(starts_of(lengths), rows.values.take(order.take(places)))
@@ -101,7 +102,7 @@ class Vectors:
 
     def _scan(self, queries: Array) -> Array:
         if self._exact:
-            bonus = self._sketches[:, -1:] * (127 * _SCALE**2 / _SKETCH_SCALE**2)
+            bonus = self._sketches[:, -1:] * (_BONUS_STEP * _SCALE**2)
             scores = np.repeat(bonus.astype(np.int32), len(queries), axis=1)
             scores[: len(self)] += dots(self._rows, queries)
             return scores
