@@ -17,7 +17,7 @@ from revdict.preprocessing.errors import RevdictError
 from revdict.preprocessing.progress import progress_bar, say
 
 _NEGATIVES = 256
-_TEMPERATURE = 0.03
+_TEMPERATURE = 0.06
 _WARM_UP = 0.03  # of the whole schedule
 
 
@@ -73,7 +73,7 @@ class Trainer:
         self._spread = float(np.sqrt(train.vectors.var(axis=0).mean())) or 1.0
         # The less that the targets have in common, the less MSE pulls towards it at the cost of rank.
         common = np.mean(self._mean**2) / (np.mean(self._mean**2) + self._spread**2)
-        self._contrast = schedule.contrast * float(np.interp(common, (0, 0.3), (0.2, 1)))
+        self._contrast = schedule.contrast * float(np.clip(common / 0.35, 0.2, 1))
         self._optimizer = keras.optimizers.AdamW(schedule.learning_rate, epsilon=schedule.epsilon)
         self._optimizer.build(model.network.trainable_variables)
         vectors = tf.TensorSpec((None, len(self._mean)))
@@ -138,14 +138,19 @@ class Trainer:
             loss += self._contrast * contrastive_loss(predicted, true, others)
         return loss, mse
 
+    def loss(self, predicted: Array, true: Array) -> float:
+        """As in training, but always against the same others."""
+        vectors = self._train.vectors
+        others = vectors[np.random.default_rng(0).integers(len(vectors), size=_NEGATIVES)]
+        return float(self._loss(predicted.astype(np.float32), true, others)[0])
+
     def _score(self, dev: Examples) -> dict[str, float]:
         predicted = self._model.predict_ids(dev.ids) * self._spread + self._mean
-        others = self._train.vectors[
-            np.random.default_rng(0).integers(len(self._train.vectors), size=_NEGATIVES)
-        ]
-        loss, mse = self._loss(predicted, dev.vectors, others)
-        cosine = -np.mean(keras.losses.cosine_similarity(dev.vectors, predicted))
-        return {"dev_loss": float(loss), "dev_mse": float(mse), "dev_cosine": float(cosine)}
+        return {
+            "dev_loss": self.loss(predicted, dev.vectors),
+            "dev_mse": float(np.mean((predicted - dev.vectors) ** 2)),
+            "dev_cosine": float(-np.mean(keras.losses.cosine_similarity(dev.vectors, predicted))),
+        }
 
     def _finished(self, history: list[dict[str, float]]) -> bool:
         schedule = self._schedule

@@ -20,6 +20,7 @@ from revdict.preprocessing.vocabulary import commonest, learn_subwords, lemma_ta
 
 MAX_WORDS, MAX_CHARACTERS = 149, 300  # the blog's
 _WORDS_A_LANGUAGE, _PIECES_A_LANGUAGE = 50_000, 12_000
+_USES_OF_A_PIECE = 7  # at least; a rarer word is learnt better through the pieces that it shares
 _CHUNK = 8192
 _NETWORKS = {"baseline": baseline, "advanced": advanced, "transformer": transformer}
 
@@ -60,7 +61,7 @@ class TextModel:
 
         reading = [Standardize(words, limit, " ".join(f"{form} {lemma}" for form, lemma in table.items()))]
         if unit == "subwords":
-            vocabulary = learn_subwords(total, _PIECES_A_LANGUAGE * len(texts))
+            vocabulary = learn_subwords(total, _PIECES_A_LANGUAGE * len(texts), _USES_OF_A_PIECE)
             reading.append(Subwords(" ".join(vocabulary), MAX_PIECES))
         else:
             vocabulary = commonest(total, _WORDS_A_LANGUAGE * len(texts))
@@ -79,6 +80,11 @@ class TextModel:
     @classmethod
     def load(cls, path: Path) -> "TextModel":
         return cls(keras.saving.load_model(path.resolve(), compile=False))
+
+    def with_network(self, layers: Sequence[Any]) -> "TextModel":
+        """The same reading of text, before other layers."""
+        strings = keras.Input((), dtype="string")
+        return TextModel(keras.Sequential([strings, *self._reading, *layers], name=self.model.name))
 
     def save(self, path: Path) -> None:
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # Keras's use of NumPy
@@ -99,12 +105,17 @@ class TextModel:
         return self.predict_ids(self.encode(texts))
 
     def predict_ids(self, ids: Ragged) -> Array:
+        vectors = np.empty((len(ids.starts) - 1, self.network.output_shape[-1]), np.float32)
+        for rows, batch in self.batches(ids):
+            vectors[rows] = self.forward(batch)
+        return vectors
+
+    def batches(self, ids: Ragged) -> Iterator[tuple[Array, Array]]:
+        """Rows of like length, and their padded ids."""
         order = np.argsort(ids.lengths(), kind="stable")
-        vectors = np.empty((len(order), self.network.output_shape[-1]), np.float32)
         for start in range(0, len(order), 256):
             rows = order[start : start + 256]
-            vectors[rows] = self.forward(padded(ids, rows, self.width))
-        return vectors
+            yield rows, padded(ids, rows, self.width)
 
     @cached_property
     def forward(self) -> Any:

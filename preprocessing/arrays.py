@@ -104,6 +104,11 @@ class Ragged(NamedTuple):
         """The values of the given rows, one row after another."""
         return self.values[self.spans(rows)[0]]
 
+    def rows(self, rows: Array) -> "Ragged":
+        """The given rows alone."""
+        places, lengths = self.spans(rows)
+        return Ragged(starts_of(lengths), self.values[places])
+
     def has(self, rows: Array, values: Array) -> Array:
         """Whether each of `rows` has the value beside it. Values are from 0 to 2 ** 32."""
         if not len(self.values):

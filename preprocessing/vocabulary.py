@@ -44,8 +44,8 @@ def lemma_table(tokens: Mapping[str, Counter[str]]) -> dict[str, str]:
     }
 
 
-def learn_subwords(counts: Mapping[str, int], size: int) -> list[str]:
-    """Byte-pair encoding over characters: keeps joining the commonest pair of neighbouring pieces."""
+def learn_subwords(counts: Mapping[str, int], size: int, least: int = 2) -> list[str]:
+    """Byte-pair encoding over characters: joins the commonest pair of pieces, while it has `least` uses."""
     words = [list(WORD_START + word) for word in counts]
     weights = list(counts.values())
     pieces = dict.fromkeys(sorted({character for word in words for character in word}))
@@ -59,7 +59,7 @@ def learn_subwords(counts: Mapping[str, int], size: int) -> list[str]:
     while queue and len(pieces) < size:
         count, best = heapq.heappop(queue)
         piece = "".join(best)
-        if -count != uses[best] or uses[best] < 2 or len(piece) > LONGEST_PIECE:
+        if -count != uses[best] or uses[best] < least or len(piece) > LONGEST_PIECE:
             continue  # an entry is stale once its pair's count has changed
         pieces[piece] = None
         changes: Counter[tuple[str, str]] = Counter()

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from revdict.models.text_model import TextModel
 
 _BLOG_RECIPE = {"contrast": 0.0, "epsilon": 1e-7}
-_TRANSFORMER_RECIPE = {"contrast": 0.92, "epsilon": 1e-3, "token_dropout": 0.3, "pace": 2.5}
+_TRANSFORMER_RECIPE = {"contrast": 1.45, "epsilon": 1e-3, "token_dropout": 0.3, "pace": 2.5, "memory": True}
 _SEEDED = Lock()  # Keras has one seed for a process, so a worker's threads take turns
 
 
@@ -95,6 +95,7 @@ def train_cell(cell: Cell) -> None:
 
 def _fit(cell: Cell, data: dict[str, Dataset], checkpoint: Path) -> tuple["TextModel", dict[str, Any]]:
     from revdict.models.fitting import Examples, Schedule, Trainer, best_epoch, start_afresh
+    from revdict.models.memory import with_memory
     from revdict.models.text_model import TextModel
     from revdict.models.transformer import seed_embedding
 
@@ -127,8 +128,13 @@ def _fit(cell: Cell, data: dict[str, Dataset], checkpoint: Path) -> tuple["TextM
         train = train.followed_by(words)  # a word is a gloss of itself
     settings = cell.identity()["settings"]
     schedule = Schedule(**{name: settings[name] for name in Schedule._fields if name in settings})
-    history = Trainer(model, train, schedule).fit(dev, checkpoint, cell.name)
+    trainer = Trainer(model, train, schedule)
+    history = trainer.fit(dev, checkpoint, cell.name)
+    parameters = model.network.count_params()
+    if settings.get("memory"):
+        model = with_memory(model, train, dev.ids, lambda predicted: trainer.loss(predicted, dev.vectors))
     return model, {
+        "parameters": parameters,
         "training_pairs": pairs,
         "best_epoch": best_epoch(history),
         "history": history,
@@ -176,7 +182,6 @@ def _write_run(
             "endpoints": ["serve", *candidates],
         },
         "vocabulary_size": model.vocabulary_size,
-        "parameters": model.network.count_params(),
         **training,
     }
     (folder / "manifest.json").write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
