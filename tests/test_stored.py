@@ -38,12 +38,13 @@ def test_a_stored_run_predicts_what_it_did(tmp_path):
     assert run.predict(run.dataset("en").test.glosses, "en") == pytest.approx(then, abs=1e-4)
 
 
-def test_stored_weights_give_the_vectors_they_did_and_still_search(tmp_path, wordnet):
-    unpack("weights-format-1", tmp_path)
+@pytest.mark.parametrize(("version", "layer"), [(1, "5.mix"), (2, "4.mix")])
+def test_stored_weights_give_the_vectors_they_did_and_still_search(tmp_path, wordnet, version, layer):
+    unpack(f"weights-format-{version}", tmp_path)
     folder = str(tmp_path / "hybrid-english")
     weights = find_weights(folder, "en")
     learned = weights.word_vectors("en")
     assert learned.vectors == pytest.approx(np.load(tmp_path / "expected.npy"), abs=1e-3)
-    assert weights.query_deltas().keys() == {"5.mix.a", "5.mix.b"}
+    assert weights.query_deltas().keys() == {f"{layer}.a", f"{layer}.b"}
     words = ReverseDictionary(Index.of(wordnet.restrict(learned.words), folder))
     assert words.search("someone who fixes your teeth")[0].word == "dentist"
