@@ -5,7 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from revdict.graph.weighted import WeightedGraph, support
-from revdict.preprocessing.arrays import Array, Arrays, Ragged, paired, run_starts, runs, strongest_first
+from revdict.preprocessing.arrays import (
+    Array,
+    Arrays,
+    Ragged,
+    paired,
+    run_starts,
+    runs,
+    strongest_few,
+)
 from revdict.preprocessing.query import Query
 
 INCOMING = 32  # links kept for each sense, the strongest
@@ -14,11 +22,8 @@ INCOMING = 32  # links kept for each sense, the strongest
 def incoming_arrays(graph: WeightedGraph, senses: int) -> dict[str, Array]:
     """For each sense, a row of the terms that link to it and one of their strengths, padded with 0."""
     targets, strengths = graph.to_senses
-    order = strongest_first(targets.values, strengths)
-    rows = targets.values[order]
-    places = np.arange(len(rows)) - rows.searchsorted(np.arange(senses))[rows]
-    kept = places < INCOMING
-    order, cells = order[kept], (rows[kept], places[kept])
+    order, places = strongest_few(targets.values, strengths, INCOMING)
+    cells = targets.values[order], places
     terms = np.full((senses, INCOMING), len(targets.starts) - 1, np.int32)  # one past the last term
     strongest = np.zeros((senses, INCOMING), np.float16)
     terms[cells], strongest[cells] = targets.owners()[order], strengths[order]

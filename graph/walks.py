@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from revdict.preprocessing.arrays import Array, Ragged, starts_of, strongest_first
+from revdict.preprocessing.arrays import Array, Ragged, starts_of, strongest_few
 from revdict.preprocessing.lexicon import RELATIONS
 from revdict.preprocessing.tables import Tables
 
@@ -91,8 +91,7 @@ class Walks:
             rows, columns = block.row + first, block.col
             own, other = self.uses[rows] + 3, self.uses[columns] + 3
             strength = block.data * np.sqrt(own / (own + other)) * (rows != columns)
-            order = strongest_first(block.row, strength)
-            order = order[np.arange(len(order)) - block.row.searchsorted(block.row) < NEIGHBOURS]
+            order, _ = strongest_few(block.row, strength, NEIGHBOURS)
             order = order[strength[order] > 0]
             blocks.append(_matrix(strength[order], block.row[order], columns[order], block.shape))
         return vstack(blocks, format="csr")

@@ -54,6 +54,14 @@ def strongest_first(rows: Array, strengths: Array) -> Array:
     return np.argsort(paired(rows, -strengths.astype(np.float32).view(np.int32)), kind="stable")
 
 
+def strongest_few(rows: Array, strengths: Array, most: int) -> tuple[Array, Array]:
+    """Where each row's `most` strongest are, in the order above, and the place of each within its row."""
+    order = strongest_first(rows, strengths)
+    firsts = run_starts(rows.take(order))
+    places = np.arange(len(order)) - firsts.repeat(np.diff(firsts, append=len(order)))
+    return order[places < most], places[places < most]
+
+
 class Ragged(NamedTuple):
     """Row `i` is `values[starts[i]:starts[i + 1]]`: the two halves of a CSR pattern."""
 

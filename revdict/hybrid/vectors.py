@@ -6,7 +6,7 @@ All sums are of whole numbers, so a query's result is the same alone and in a ba
 import numkong
 import numpy as np
 
-from revdict.preprocessing.arrays import Array, Arrays, Ragged, starts_of, strongest_first
+from revdict.preprocessing.arrays import Array, Arrays, Ragged, starts_of, strongest_few
 
 _SCALE = 400  # a unit vector of a few hundred dimensions has hardly any part beyond 127 / 400
 _SKETCH = 128  # bytes: a row's main components, and last its bonus
@@ -81,9 +81,9 @@ class Vectors:
             return Ragged(starts_of([0] * len(queries)), np.zeros(0, np.intp))
         rows = self._shortlist(queries, int(k * _RESCORED), ceilings)
         bonus = self._sketches[rows.values, -1] * np.float32(_BONUS_STEP)
-        order = strongest_first(rows.owners(), 2 + self.cosines(queries, rows) + bonus)
-        places, lengths = rows.spans(np.arange(len(queries)), k)
-        return Ragged(starts_of(lengths), rows.values.take(order.take(places)))
+        owners = rows.owners()
+        best, _ = strongest_few(owners, 2 + self.cosines(queries, rows) + bonus, k)
+        return Ragged.of_sorted(owners.take(best), rows.values.take(best), len(queries))
 
     def _shortlist(self, queries: Array, k: int, ceilings: Array | None) -> Ragged:
         """The `k` rows that the scan puts nearest to each query, and at times a few more."""
