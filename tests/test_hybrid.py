@@ -95,6 +95,13 @@ def test_variants_share_a_family_and_only_one_is_shown(words):
     assert len({"gray", "grey"} & set(found(words, "halfway between black and white", k=100))) == 1
 
 
+def test_a_family_is_shown_in_its_usual_spelling_unless_a_filter_wants_another(wordnet):
+    words = ReverseDictionary(Index.of(wordnet.restrict(["ice cream", "icecream", "apologise", "apologize"])))
+    assert found(words, "cold treat in a cone", k=1) == ["ice cream"]
+    assert found(words, "say that you are sorry", k=1) == ["apologize"]
+    assert found(words, "say that you are sorry", pattern="*ise") == ["apologise"]
+
+
 def test_a_filter_finds_its_word_however_far_it_is(words):
     assert found(words, "frozen dessert", pattern="umbrell?") == ["umbrella"]
     assert found(words, "frozen dessert", pattern="zzzz*") == []

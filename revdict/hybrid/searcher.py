@@ -7,7 +7,7 @@ import numpy as np
 
 from revdict.hybrid.retrieval import DEPTH, Masks, Retriever
 from revdict.hybrid.threads import on_all_cores
-from revdict.hybrid.variants import word_families
+from revdict.hybrid.variants import families_part
 from revdict.hybrid.weights import find_weights
 from revdict.index import Index
 from revdict.preprocessing.arrays import (
@@ -78,7 +78,8 @@ class Hybrid(Encoded):
     def __init__(self, index: Index, *, exact: bool = False) -> None:
         super().__init__(index, exact=exact)
         self._ranker = self._weights.ranker()
-        self._families = index.part("families-2", lambda: {"words": word_families(index.tables)})["words"]
+        variants = index.part("families-3", lambda: families_part(index.tables))
+        self._families, self._usual = variants["words"], variants["usual"]
         self._recent: list[tuple[Allowed, Masks]] = []
 
     def top(self, queries: Sequence[Query], k: int, allowed: Allowed | None = None) -> Iterator[Hits]:
@@ -107,7 +108,10 @@ class Hybrid(Encoded):
         words = self._tables.entry_word.take(entries)
         logits = rank_entries(self._ranker, features) + lifts
         (starts, places), probabilities = rank_words(Ragged(starts, words), logits, self._families)
-        words, entries = words.take(places), entries.take(places)
+        entries = entries.take(places)
+        usual = self._usual.take(entries)
+        entries = usual if masks is None else np.where(masks.entries.take(usual), usual, entries)
+        words = self._tables.entry_word.take(entries)
         return [(words[a:b], probabilities[a:b], entries[a:b]) for a, b in pairwise(starts.tolist())]
 
     def _masks(self, allowed: Allowed | None) -> Masks | None:

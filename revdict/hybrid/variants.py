@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from revdict.preprocessing.arrays import Array
+from revdict.preprocessing.arrays import Array, paired, run_maxima, run_starts
 from revdict.preprocessing.lemmatizers import Simplemma
 from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import TOKEN, fold
@@ -14,6 +14,24 @@ _SAME_SOUND = [("ught", "ft"), ("ough", "ow"), ("ph", "f"), ("ce$", "se"), ("[kq
 _SOUNDS = [(re.compile(letters), sound) for letters, sound in _SAME_SOUND]
 _VOWELS, _DOUBLES = re.compile("[aeiouyh]"), re.compile(r"(\D)\1")
 _SHARED_SENSES = 0.6
+
+
+def families_part(tables: Tables) -> dict[str, Array]:
+    families = word_families(tables)
+    return {"words": families, "usual": _usual_entries(tables, families)}
+
+
+def _usual_entries(tables: Tables, families: Array) -> Array:
+    """For each entry, its sense's commonest variant; or its first, since phrases' frequencies are guesses."""
+    keys = paired(tables.entry_sense, families[tables.entry_word])
+    entries = np.argsort(keys, kind="stable")
+    words, firsts = tables.entry_word[entries], run_starts(keys[entries])
+    is_phrase = np.array([not word.isalpha() for word in tables.words], bool)
+    zipf = tables.word_zipf[words] * ~run_maxima(is_phrase[words], firsts)
+    tops = np.flatnonzero(zipf == run_maxima(zipf, firsts))
+    usual = np.empty(len(entries), np.int32)
+    usual[entries] = entries[tops[tops.searchsorted(firsts)]].repeat(np.diff(firsts, append=len(entries)))
+    return usual
 
 
 def word_families(tables: Tables) -> Array:
