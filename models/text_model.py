@@ -13,6 +13,7 @@ import tensorflow as tf
 
 from revdict.models.advanced import advanced
 from revdict.models.baseline import baseline
+from revdict.models.memory import Memory
 from revdict.models.text_layers import Standardize, Subwords
 from revdict.models.transformer import MAX_PIECES, transformer
 from revdict.preprocessing.arrays import Array, Ragged, starts_of
@@ -81,10 +82,10 @@ class TextModel:
     def load(cls, path: Path) -> "TextModel":
         return cls(keras.saving.load_model(path.resolve(), compile=False))
 
-    def with_network(self, layers: Sequence[Any]) -> "TextModel":
-        """The same reading of text, before other layers."""
+    def with_memory(self, memory: Memory) -> "TextModel":
+        """The same reading of text, before a memory that holds the network."""
         strings = keras.Input((), dtype="string")
-        return TextModel(keras.Sequential([strings, *self._reading, *layers], name=self.model.name))
+        return TextModel(keras.Sequential([strings, *self._reading, memory], name=self.model.name))
 
     def save(self, path: Path) -> None:
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # Keras's use of NumPy

@@ -1,14 +1,23 @@
 """The transformer's memory of its training pairs."""
 
+import json
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
 from revdict.models.fitting import Examples, start_afresh
-from revdict.models.memory import with_memory
+from revdict.models.memorizing import with_memory
 from revdict.models.text_model import TextModel
 
 GLOSSES = [f"{size} {kind}" for size in ("big", "small", "old") for kind in ("cat", "boat", "house", "tree")]
 VECTORS = np.random.default_rng(0).normal(1, 1, (len(GLOSSES), 16)).astype(np.float32)
+PREDICT = """
+from pathlib import Path
+from revdict.models.text_model import TextModel
+print(TextModel.load(Path("model.keras")).predict(["boat, small", "tree old old"]).tolist())
+"""
 
 
 def remembering(true):
@@ -19,10 +28,10 @@ def remembering(true):
     return with_memory(model, Examples(ids, VECTORS), ids, lambda found: float(np.mean((found - true) ** 2)))
 
 
-def test_a_gloss_recalls_the_target_of_one_like_it(tmp_path):
+def test_in_a_new_process_a_gloss_recalls_the_target_of_one_like_it(tmp_path):
     remembering(VECTORS).save(tmp_path / "model.keras")
-    found = TextModel.load(tmp_path / "model.keras").predict(["boat, small", "tree old old"])
-    assert found == pytest.approx(VECTORS[[5, 11]], abs=0.2)
+    found = subprocess.check_output([sys.executable, "-c", PREDICT], cwd=tmp_path)
+    assert np.array(json.loads(found)) == pytest.approx(VECTORS[[5, 11]], abs=0.2)
 
 
 def test_a_memory_that_misleads_on_dev_is_not_used():

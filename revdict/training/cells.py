@@ -95,7 +95,7 @@ def train_cell(cell: Cell) -> None:
 
 def _fit(cell: Cell, data: dict[str, Dataset], checkpoint: Path) -> tuple["TextModel", dict[str, Any]]:
     from revdict.models.fitting import Examples, Schedule, Trainer, best_epoch, start_afresh
-    from revdict.models.memory import with_memory
+    from revdict.models.memorizing import with_memory
     from revdict.models.text_model import TextModel
     from revdict.models.transformer import seed_embedding
 
