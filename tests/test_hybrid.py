@@ -18,7 +18,9 @@ from revdict.shelf import build_index
 
 DEV = read_queries(Path(__file__).parents[1] / "data" / "descriptions" / "en-dev.tsv")[::4]
 EXTRA = """colour, color, gray, grey, glass, glasses, ice cream, icecream, flip, flap, tire, tired, apiary,
-    procrastinate, umbrella, bee, honey, rain, dentist, opus, piece""".replace("\n    ", " ").split(", ")
+    procrastinate, umbrella, bee, honey, rain, dentist, opus, piece, inn, inning""".replace(
+    "\n    ", " "
+).split(", ")
 GLOSSARY = [
     Sense(("jib",), "a triangular sail in front of the mast"),
     Sense(("keel",), "the beam along the bottom of a hull"),
@@ -90,6 +92,7 @@ def test_variants_share_a_family_and_only_one_is_shown(words):
     for a, b in [("colour", "color"), ("gray", "grey"), ("glass", "glasses"), ("ice cream", "icecream")]:
         assert family[a] == family[b]
     assert family["opus"] != family["piece"]
+    assert family["inn"] != family["inning"]
     assert family["flip"] != family["flap"]
     assert family["tire"] != family["tired"]
     assert len({"gray", "grey"} & set(found(words, "halfway between black and white", k=100))) == 1

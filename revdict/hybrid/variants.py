@@ -7,6 +7,7 @@ import numpy as np
 
 from revdict.preprocessing.arrays import Array, paired, run_maxima, run_starts
 from revdict.preprocessing.lemmatizers import Simplemma
+from revdict.preprocessing.lexicon import PARTS_OF_SPEECH
 from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import TOKEN, fold
 
@@ -14,6 +15,7 @@ _SAME_SOUND = [("ught", "ft"), ("ough", "ow"), ("ph", "f"), ("ce$", "se"), ("[kq
 _SOUNDS = [(re.compile(letters), sound) for letters, sound in _SAME_SOUND]
 _VOWELS, _DOUBLES = re.compile("[aeiouyh]"), re.compile(r"(\D)\1")
 _SHARED_SENSES = 0.6
+_VERB = 1 << PARTS_OF_SPEECH.index("verb")
 
 
 def families_part(tables: Tables) -> dict[str, Array]:
@@ -63,10 +65,9 @@ def _inflections(tables: Tables, words: list[str]) -> Iterator[tuple[int, int]]:
         head, space, last = word.rpartition(" ")
         if TOKEN.fullmatch(last) and (tables.word_zipf[i] or last.endswith("s")):
             other = ids.get(head + space + lemmatizer.lemma(last), i)
-            clipped = (
-                len(words[other]) > len(word) + 2
-            )  # the lemmatizer takes hippo for a form of hippopotamus
-            if other != i and kinds[i] & kinds[other] and not clipped:
+            clipped = len(words[other]) > len(word) + 2  # the lemmatizer takes hippo for hippopotamus
+            unlike = tables.lang == "en" and last.endswith("ing") and not kinds[other] & _VERB  # inning, inn
+            if other != i and kinds[i] & kinds[other] and not (clipped or unlike):
                 yield i, other
 
 
