@@ -31,8 +31,9 @@ def test_a_stored_index_opens_whole(home, version):
         assert words.search("mel", method=method)[0].word == "apis"
 
 
-def test_a_stored_run_predicts_what_it_did(tmp_path):
-    unpack("run-format-1", tmp_path)
+@pytest.mark.parametrize("name", ["run-format-1", "run-format-1-memory"])
+def test_a_stored_run_predicts_what_it_did(tmp_path, name):
+    unpack(name, tmp_path)
     run = Run.open(tmp_path / "transformer-sgns-en")
     then = np.array([item["sgns"] for item in json.loads((run.folder / "predictions/en.json").read_bytes())])
     assert run.predict(run.dataset("en").test.glosses, "en") == pytest.approx(then, abs=1e-4)
