@@ -12,6 +12,7 @@ from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import ZIP_LZMA, ZipFile
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from revdict.preprocessing.errors import RevdictError
 FORMAT = 2
 SHIPPED = Path(__file__).parent / "shipped"
 _LEVELS = {"deltas": 127, "query": 15}  # on each side of 0
-_COMPONENTS, _STEP = 128, 0.03  # of a stored word vector, which then deflates to about 60 bytes
+_COMPONENTS, _STEP = 128, 0.03  # of a stored word vector, which then compresses to about 60 bytes
 
 
 class WordVectors(NamedTuple):
@@ -94,9 +95,11 @@ def save_encoder(
             files[file][f"{name}.scale"] = scale.astype(np.float32)
     digest = sha256(base.encode())
     for name, arrays in files.items():
-        np.savez_compressed(folder / f"{name}.npz", allow_pickle=False, **arrays)
-        for array in arrays.values():
-            digest.update(array.tobytes())
+        with ZipFile(folder / f"{name}.npz", "w", ZIP_LZMA) as archive:  # smaller than NumPy's own deflating
+            for key, array in arrays.items():
+                with archive.open(f"{key}.npy", "w") as member:
+                    np.save(member, array, allow_pickle=False)
+                digest.update(array.tobytes())
     about = {"format": FORMAT, "base": base, "lang": lang, "version": digest.hexdigest()[:12]}
     (folder / "weights.json").write_text(json.dumps(about, indent=2) + "\n", encoding="utf-8")
 

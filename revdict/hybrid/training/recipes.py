@@ -94,12 +94,13 @@ def train_english(job: Job, folder: Path) -> None:
     corpus = Corpus(tables, senses, [*glosses, *informal, *description_clues(more, tables)])
     query = query_round(checkpoint, deltas, [corpus], job.round("round3", 32, passes=3))
     save_encoder(folder, ENGLISH, "en", deltas, query, {})
-    vague, also_held = held_out(job.read("en", "train.vague"), Random(job.seed))
-    if clues := description_clues(vague, tables):  # last, since they are the most like people's
-        corpus, held = Corpus(tables, senses, [*corpus.clues, *clues], len(clues)), held + also_held
-        stored = find_weights(str(folder), "en").query_deltas()
-        query = query_round(checkpoint, stored, [corpus], job.round("round4", 32, passes=2, rate=5e-4))
-        save_encoder(folder, ENGLISH, "en", deltas, query, {})
+    for part, passes in ("vague", 2), ("plain", 1):  # last, since they are the most like people's
+        later, also_held = held_out(job.read("en", f"train.{part}"), Random(job.seed))
+        if clues := description_clues(later, tables):
+            corpus, held = Corpus(tables, senses, [*corpus.clues, *clues], len(clues)), held + also_held
+            stored = find_weights(str(folder), "en").query_deltas()
+            query = query_round(checkpoint, stored, [corpus], job.round(part, 32, passes, rate=5e-4))
+            save_encoder(folder, ENGLISH, "en", deltas, query, {})
 
     partial, whole = job.word_vectors(_encoder(checkpoint, folder), corpus, held)
     save_encoder(folder, ENGLISH, "en", deltas, query, {"en": partial})
@@ -120,12 +121,18 @@ def train_multilingual(job: Job, folder: Path) -> None:
     for lang in job.sources:
         lexicons[lang], asked[lang] = glosses_as_queries(job.lexicon(lang), Random(job.seed))
         tables = Index.of(lexicons[lang]).tables
-        descriptions, held[lang] = held_out(job.read(lang, "train*"), Random(job.seed))
+        descriptions, held[lang] = held_out(job.read(lang, "train"), Random(job.seed))
         clues = description_clues(descriptions, tables)
         senses = encode_senses(plain, tables, job.work / f"senses-{lang}")
         corpora[lang] = Corpus(tables, senses, [*clues, *spelling_clues(clues, tables)])
     query = query_round(checkpoint, {}, list(corpora.values()), job.round("round1", 16, passes=1, rate=2e-3))
     query = query_round(checkpoint, query, list(corpora.values()), job.round("round2", 16, passes=2))
+    for lang, (tables, senses, clues_so_far, _) in corpora.items():
+        later, also_held = held_out(job.read(lang, "train.plain"), Random(job.seed))
+        clues = [*(clue for clue in clues_so_far if not clue.pos), *description_clues(later, tables)]
+        corpora[lang] = Corpus(tables, senses, [*clues, *spelling_clues(clues, tables)])
+        held[lang] += also_held
+    query = query_round(checkpoint, query, list(corpora.values()), job.round("plain", 16, passes=2))
 
     save_encoder(folder, MULTILINGUAL, "", {}, query, {})
     encoder, partial, whole = _encoder(checkpoint, folder), {}, {}
