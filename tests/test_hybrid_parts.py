@@ -126,7 +126,7 @@ def test_training_makes_weights_that_an_index_can_use(tmp_path, home, capsys):
     }
     casual = {"jib": "little sail at the front", "keel": "spine of a boat", "galley": "where sailors cook"}
     files = {"a": glosses, "b": other, "en-train": casual, "en-train-more": casual, "en-dev": casual}
-    files["en-train.vague"] = files["en-train.plain"] = casual
+    files["en-train.vague"] = files["en-train.plain"] = files["en-train.phrases"] = casual
     for name, rows in files.items():
         column = "description" if rows is casual else "definition"
         (tmp_path / f"{name}.tsv").write_text(

@@ -14,7 +14,9 @@ from revdict.models.ranker import fit_ranker
 from revdict.preprocessing.arrays import Array, Arrays, Ragged
 from revdict.preprocessing.errors import DescriptionError
 from revdict.preprocessing.query import parse_query
+from revdict.preprocessing.ranking import Allowed
 from revdict.preprocessing.readers.queries import Description
+from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import normalize
 
 
@@ -25,7 +27,10 @@ class Example(NamedTuple):
     families: Array  # of the whole index
 
 
-def examples(retriever: Retriever, descriptions: Sequence[Description]) -> list[Example]:
+def examples(
+    retriever: Retriever, descriptions: Sequence[Description], *, narrow: bool = False
+) -> list[Example]:
+    """With `narrow`, few words are allowed, as by a filter or a small glossary, so most are far off."""
     tables, queries, answers = retriever.tables, [], []
     for word, text in descriptions:
         try:
@@ -33,20 +38,31 @@ def examples(retriever: Retriever, descriptions: Sequence[Description]) -> list[
         except DescriptionError:
             continue
         answers.append(tables.words.find(normalize(word)))
-    families, found = word_families(tables), []
+    families, found, random = word_families(tables), [], np.random.default_rng(0)
     vectors = retriever.encoder.encode([query.text for query in queries])
     for start in range(0, len(queries), retriever.group):
         group = slice(start, start + retriever.group)
-        (starts, entries), features, _ = retriever.candidates(queries[group], vectors[group])
+        masks = retriever.masks(_few(tables, answers[group], random)) if narrow else None
+        (starts, entries), features, _ = retriever.candidates(queries[group], vectors[group], masks=masks)
         for (first, last), answer in zip(pairwise(starts), answers[group], strict=True):
             words = tables.entry_word[entries[first:last]]
             found.append(Example(features[first:last].astype(np.float16), words == answer, words, families))
     return found
 
 
-def train_ranker(train: Sequence[Example], without: str = "") -> Arrays:
-    """The ranker's arrays. `without` names a group of features that it does not get."""
+def _few(tables: Tables, answers: Sequence[int], random: np.random.Generator) -> Allowed:
+    words = random.random(len(tables.words)) < 10 ** random.uniform(-5, -2)
+    words[list(answers)] = True
+    return Allowed(words, np.ones(len(tables.glosses), bool))
+
+
+def train_ranker(train: Sequence[Example], without: str = "", again: int = 0) -> Arrays:
+    """The ranker's arrays. `without` names a group of features that it does not get.
+
+    An example whose word has no vector is used `again` more times.
+    """
     train = [example for example in train if example.right.any()]
+    train += [e for e in train if not e.features[e.right, COLUMNS.index("vector_kind")].any()] * again
     kept = ~np.isin(COLUMNS, GROUPS.get(without, ()))
     # All the candidates: if far ones were left out unless right, it would learn that far ones are right.
     width = max(len(example.right) for example in train)

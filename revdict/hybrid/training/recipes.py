@@ -32,6 +32,8 @@ ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _QUICK = 60  # descriptions of each file
 _UNDESCRIBED = 0.15  # the share of words that the ranker meets without their descriptions
+# Most English phrases and rare words have no word vector, and few descriptions ask for those.
+_AGAIN = 4
 
 
 class Job(NamedTuple):
@@ -52,12 +54,9 @@ class Job(NamedTuple):
             return lexicon
         return lexicon.restrict(d.word for part in ("train*", "dev*") for d in self.read(lang, part))
 
-    def examples(
-        self, name: str, lexicon: Lexicon, weights: Path, *lists: Sequence[Description]
-    ) -> list[list[Example]]:
+    def retriever(self, name: str, lexicon: Lexicon, weights: Path) -> Retriever:
         index = Index(Index.of(lexicon).tables, name, self.work / name)
-        retriever = Retriever(index, find_weights(str(weights), lexicon.lang))
-        return [examples(retriever, descriptions) for descriptions in lists]
+        return Retriever(index, find_weights(str(weights), lexicon.lang))
 
     def round(self, name: str, rank: int, passes: float, rate: float = 1e-3) -> Round:
         return Round(self.work / name, rank, passes, rate, self.seed)
@@ -102,16 +101,22 @@ def train_english(job: Job, folder: Path) -> None:
             query = query_round(checkpoint, stored, [corpus], job.round(part, 32, passes, rate=5e-4))
             save_encoder(folder, ENGLISH, "en", deltas, query, {})
 
+    phrases, also_held = held_out(job.read("en", "train.phrases"), Random(job.seed))
+    corpus = Corpus(tables, senses, [*corpus.clues, *description_clues(phrases, tables)])
+    held += also_held
     partial, whole = job.word_vectors(_encoder(checkpoint, folder), corpus, held)
     save_encoder(folder, ENGLISH, "en", deltas, query, {"en": partial})
     # Dev words have no description in their vectors, and most words that people ask for do. So check both.
     dev, others, fitted = job.read("en", "dev*"), held[1::8], [d for i, d in enumerate(held) if i % 8 != 1]
-    train, checks, known = job.examples("first", lexicon, folder, fitted, dev, others)
-    pooled, pooled_checks = job.examples("pooled", job.lexicon("en"), folder, fitted[::3], dev)
+    first = job.retriever("first", lexicon, folder)
+    train, checks, known = (examples(first, descriptions) for descriptions in (fitted, dev, others))
+    train += examples(first, fitted[1::6], narrow=True)
+    both = job.retriever("pooled", job.lexicon("en"), folder)
+    pooled, pooled_checks = examples(both, fitted[::3]), examples(both, dev)
     save_encoder(folder, ENGLISH, "en", deltas, query, {"en": whole})
     negations = [e for e in checks + known if e.features[:, COLUMNS.index("opposed")].any()]
     groups = {"dev": checks, "training words": known, "negations": negations, "dev, pooled": pooled_checks}
-    _fit(job, folder, train + pooled, {name: group for name, group in groups.items() if group})
+    _fit(job, folder, train + pooled, {name: group for name, group in groups.items() if group}, _AGAIN)
 
 
 def train_multilingual(job: Job, folder: Path) -> None:
@@ -141,10 +146,9 @@ def train_multilingual(job: Job, folder: Path) -> None:
     save_encoder(folder, MULTILINGUAL, "", {}, query, partial)
     train, checks = [], {}
     for lang, lexicon in lexicons.items():
-        found, checks[lang] = job.examples(
-            lang, lexicon, folder, held[lang] + asked[lang], job.read(lang, "dev*")
-        )
-        train += found
+        retriever = job.retriever(lang, lexicon, folder)
+        train += examples(retriever, held[lang] + asked[lang])
+        checks[lang] = examples(retriever, job.read(lang, "dev*"))
     save_encoder(folder, MULTILINGUAL, "", {}, query, whole)
     _fit(job, folder, train, checks)
 
@@ -154,15 +158,17 @@ def _encoder(checkpoint: Checkpoint, folder: Path) -> Encoder:
     return Encoder(export_encoder(checkpoint, find_weights(str(folder), "").query_deltas()))
 
 
-def _fit(job: Job, folder: Path, train: Sequence[Example], dev: Mapping[str, Sequence[Example]]) -> None:
+def _fit(
+    job: Job, folder: Path, train: Sequence[Example], dev: Mapping[str, Sequence[Example]], again: int = 0
+) -> None:
     """Writes the ranker, and in `ablation.json` what each group of features earns.
 
     To save time, the ablation's rankers are fitted on a third of the examples.
     """
-    np.savez(folder / "ranker.npz", allow_pickle=False, **train_ranker(train))
+    np.savez(folder / "ranker.npz", allow_pickle=False, **train_ranker(train, again=again))
     rows = []
     for without in [] if job.quick else ["", *GROUPS]:
-        ranker = train_ranker(train[::3], without=without)
+        ranker = train_ranker(train[::3], without, again)
         for name, checks in dev.items():
             found = ranks(ranker, checks)
             scores = {**{f"acc@{k}": accuracy(found, k) for k in (1, 10, 100)}, "mrr": mrr(found)}

@@ -9,7 +9,7 @@ from revdict.hybrid.weights import WordVectors
 from revdict.preprocessing.arrays import Array, unit
 from revdict.preprocessing.tables import Tables
 
-MAX_WORDS = 47_000  # what the package has room for
+MAX_WORDS = 52_000  # what the package has room for
 _DESCRIPTION_WEIGHT = 2.0  # a word's first gloss has 1
 
 
@@ -26,8 +26,8 @@ def clue_sums(clues: Sequence[Clue], vectors: Array) -> tuple[Array, Array]:
 
 
 def word_vectors(tables: Tables, clues: Sequence[Clue], vectors: Array) -> WordVectors:
-    """The words that have a clue, or the commonest of them."""
+    """The words that have a clue; or, of too many, the described ones and the commonest others."""
     words, sums = clue_sums(clues, vectors)
-    kept = np.sort(np.argsort(-tables.word_zipf[words], kind="stable")[:MAX_WORDS])
-    described = np.isin(words[kept], [clue.word for clue in clues if not clue.pos])
-    return WordVectors([tables.words[word] for word in words[kept].tolist()], unit(sums[kept]), described)
+    described = np.isin(words, [clue.word for clue in clues if not clue.pos])
+    kept = np.sort(np.lexsort((-tables.word_zipf[words], ~described))[:MAX_WORDS])
+    return WordVectors([tables.words[w] for w in words[kept].tolist()], unit(sums[kept]), described[kept])
