@@ -126,7 +126,8 @@ def train_multilingual(job: Job, folder: Path) -> None:
     for lang in job.sources:
         lexicons[lang], asked[lang] = glosses_as_queries(job.lexicon(lang), Random(job.seed))
         tables = Index.of(lexicons[lang]).tables
-        descriptions, held[lang] = held_out(job.read(lang, "train"), Random(job.seed))
+        descriptions = job.read(lang, "train") + job.read(lang, "train-*")
+        descriptions, held[lang] = held_out(descriptions, Random(job.seed))
         clues = description_clues(descriptions, tables)
         senses = encode_senses(plain, tables, job.work / f"senses-{lang}")
         corpora[lang] = Corpus(tables, senses, [*clues, *spelling_clues(clues, tables)])
