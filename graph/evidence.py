@@ -5,15 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from revdict.graph.weighted import WeightedGraph, support
-from revdict.preprocessing.arrays import (
-    Array,
-    Arrays,
-    Ragged,
-    paired,
-    run_starts,
-    runs,
-    strongest_few,
-)
+from revdict.preprocessing.arrays import Array, Arrays, Ragged, paired, run_starts, runs, strongest_few
 from revdict.preprocessing.query import Query
 
 INCOMING = 32  # links kept for each sense, the strongest

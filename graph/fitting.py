@@ -14,7 +14,7 @@ from scipy.sparse import csc_array, csr_array, hstack
 from revdict.graph.walks import Walks
 from revdict.graph.weighted import TERM_SETTINGS, TERM_TRAITS, WeightedGraph, Weights
 from revdict.graph.weighting import priors, summed, weighted_arrays
-from revdict.preprocessing.arrays import Array, Ragged, starts_of
+from revdict.preprocessing.arrays import Array, Ragged
 from revdict.preprocessing.query import Query
 
 _DRAWS = 200  # entries a query, about
@@ -93,7 +93,7 @@ class Sample:
             )
             right.append(words == word)
         self._like = weights
-        self._drawn = Ragged(starts_of([len(entries) for entries in drawn]), np.concatenate(drawn))
+        self._drawn = Ragged.joined(drawn)
         self._example, self._right = self._drawn.owners(), np.concatenate(right)
         self._offsets = -np.log(np.concatenate(chances), dtype=np.float64)
         self._importance = np.array([example.importance for example in examples])

@@ -34,6 +34,12 @@ def run_maxima(values: Array, starts: Array) -> Array:
     return np.maximum.reduceat(values, starts).repeat(np.diff(starts, append=len(values)))
 
 
+def run_tops(values: Array, starts: Array) -> Array:
+    """Where each run's highest value is; the first, of equal ones."""
+    tops = np.flatnonzero(values == run_maxima(values, starts))
+    return tops.take(tops.searchsorted(starts))
+
+
 def unit(vectors: Array) -> Array:
     """Vectors scaled to length 1. A zero vector stays zero."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)

@@ -17,6 +17,7 @@ from revdict.preprocessing.arrays import (
     paired,
     run_maxima,
     run_starts,
+    run_tops,
     strongest_first,
 )
 from revdict.preprocessing.query import Query
@@ -46,8 +47,7 @@ def rank_words(words: Ragged, logits: Array, families: Array) -> tuple[Ragged, A
         keys = paired(owners.take(places), groups.take(places))
         order = np.argsort(keys, kind="stable")
         firsts, odds = run_starts(keys.take(order)), odds.take(order)
-        tops = np.flatnonzero(odds == run_maxima(odds, firsts))
-        places = places.take(order.take(tops.take(tops.searchsorted(firsts))))
+        places = places.take(order.take(run_tops(odds, firsts)))
         odds = np.add.reduceat(odds, firsts)
     owners = owners.take(places)
     probabilities = (odds / np.bincount(owners, odds).take(owners)).astype(np.float32)

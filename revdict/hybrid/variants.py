@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from revdict.preprocessing.arrays import Array, paired, run_maxima, run_starts
+from revdict.preprocessing.arrays import Array, paired, run_maxima, run_starts, run_tops
 from revdict.preprocessing.lemmatizers import Simplemma
 from revdict.preprocessing.lexicon import PARTS_OF_SPEECH
 from revdict.preprocessing.tables import Tables
@@ -30,9 +30,8 @@ def _usual_entries(tables: Tables, families: Array) -> Array:
     words, firsts = tables.entry_word[entries], run_starts(keys[entries])
     is_phrase = np.array([not word.isalpha() for word in tables.words], bool)
     zipf = tables.word_zipf[words] * ~run_maxima(is_phrase[words], firsts)
-    tops = np.flatnonzero(zipf == run_maxima(zipf, firsts))
     usual = np.empty(len(entries), np.int32)
-    usual[entries] = entries[tops[tops.searchsorted(firsts)]].repeat(np.diff(firsts, append=len(entries)))
+    usual[entries] = entries[run_tops(zipf, firsts)].repeat(np.diff(firsts, append=len(entries)))
     return usual
 
 
