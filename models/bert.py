@@ -60,7 +60,7 @@ class Bert(keras.Model):
         apart = ops.where(texts[:, None, :, None] == texts[:, None, None, :], 0.0, -1e4)
         apart = ops.cast(apart, self.compute_dtype)
         x = ops.take(self.frozen["tokens"], inputs["tokens"], axis=0)
-        x += ops.take(self.frozen["positions"], inputs["positions"], axis=0)
+        x = x + ops.take(self.frozen["positions"], inputs["positions"], axis=0)
         x = self._norm(ops.reshape(x, (-1, self.size)), "norm")
         depth = self.size // self.heads
         for n in range(self.blocks):
@@ -82,14 +82,13 @@ class Bert(keras.Model):
     def _linear(self, x: Any, name: str) -> Any:
         y = ops.matmul(x, self.frozen[f"{name}.kernel"]) + ops.cast(self.frozen[f"{name}.bias"], x.dtype)
         if self.deltas:
-            y += ops.matmul(ops.matmul(x, self.deltas[f"{name}.a"]), self.deltas[f"{name}.b"])
+            y = y + ops.matmul(ops.matmul(x, self.deltas[f"{name}.a"]), self.deltas[f"{name}.b"])
         return y
 
     def _norm(self, x: Any, name: str) -> Any:
-        x = ops.cast(x, "float32")
-        x -= ops.mean(x, axis=-1, keepdims=True)
-        x *= ops.rsqrt(ops.mean(x * x, axis=-1, keepdims=True) + self.epsilon)
-        return ops.cast(x * self.frozen[f"{name}.scale"] + self.frozen[f"{name}.bias"], self.compute_dtype)
+        scale, bias = self.frozen[f"{name}.scale"], self.frozen[f"{name}.bias"]
+        x = ops.layer_normalization(ops.cast(x, "float32"), scale, bias, epsilon=self.epsilon)
+        return ops.cast(x, self.compute_dtype)
 
 
 def load_bert(name: str) -> Bert:

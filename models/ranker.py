@@ -1,5 +1,6 @@
 """The hybrid method's ranker: a small network that scores each candidate from its features."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import keras
@@ -32,10 +33,22 @@ class Ranker(keras.Model):
         }
 
 
-def fit_ranker(inputs: dict[str, Array], right: Array) -> Ranker:
-    """`right` marks each query's candidates that are its word, in whichever sense."""
-    model = Ranker()
-    schedule = keras.optimizers.schedules.CosineDecay(1e-2, _EPOCHS * -(-len(right) // _BATCH), alpha=0.01)
+def fit_ranker(features: Sequence[Array], right: Sequence[Array]) -> Ranker:
+    """For each query, its candidates' features, and which of them are its word, in whichever sense."""
+    model, random, batches = Ranker(), np.random.default_rng(0), -(-len(right) // _BATCH)
+    schedule = keras.optimizers.schedules.CosineDecay(1e-2, _EPOCHS * batches, alpha=0.01)
     model.compile(keras.optimizers.AdamW(schedule, weight_decay=0.02), any_right_answer, jit_compile=False)
-    model.fit(inputs, right, batch_size=_BATCH, epochs=_EPOCHS, verbose=0)
+    for _ in range(_EPOCHS):
+        for rows in np.array_split(random.permutation(len(right)), batches):
+            present = _padded([np.ones(len(right[i])) for i in rows])
+            inputs = {"features": _padded([features[i] for i in rows]), "present": present}
+            model.train_on_batch(inputs, _padded([right[i] for i in rows]))
     return model
+
+
+def _padded(rows: Sequence[Array]) -> Array:
+    """A batch at a time: all the queries, padded to the longest, would take many gigabytes."""
+    padded = np.zeros((len(rows), max(map(len, rows)), *rows[0].shape[1:]), np.float32)
+    for place, row in zip(padded, rows, strict=True):
+        place[: len(row)] = row
+    return padded
