@@ -88,7 +88,7 @@ def test_the_querys_own_words_are_demoted(words):
 
 def test_variants_share_a_family_and_only_one_is_shown(words):
     tables = words.index.tables
-    family = dict(zip(tables.words, word_families(tables), strict=True))
+    family = dict(zip(tables.words, word_families(tables).numbers, strict=True))
     for a, b in [("colour", "color"), ("gray", "grey"), ("glass", "glasses"), ("ice cream", "icecream")]:
         assert family[a] == family[b]
     assert family["opus"] != family["piece"]

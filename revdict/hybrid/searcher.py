@@ -7,7 +7,7 @@ import numpy as np
 
 from revdict.hybrid.retrieval import DEPTH, Masks, Retriever
 from revdict.hybrid.threads import on_all_cores
-from revdict.hybrid.variants import families_part
+from revdict.hybrid.variants import Families, families_part
 from revdict.hybrid.weights import find_weights
 from revdict.index import Index
 from revdict.preprocessing.arrays import (
@@ -38,16 +38,17 @@ def rank_entries(ranker: Arrays, features: Array) -> Array:
     return (hidden @ ranker["score.kernel"] + blocks @ ranker["direct.kernel"]).ravel()[: len(features)]
 
 
-def rank_words(words: Ragged, logits: Array, families: Array) -> tuple[Ragged, Array]:
+def rank_words(words: Ragged, logits: Array, families: Families) -> tuple[Ragged, Array]:
     """Each query's families, best first: where the likeliest word's best entry is, and the probability."""
     owners = words.owners()
     odds = np.exp(logits.astype(np.float64) - run_maxima(logits, run_starts(owners)))
     places = np.arange(len(odds))
-    for groups in words.values, families.take(words.values):  # entries into words, and words into families
+    numbers, standing = (column.take(words.values) for column in families)
+    for groups in words.values, numbers:  # entries into words, and words into families
         keys = paired(owners.take(places), groups.take(places))
         order = np.argsort(keys, kind="stable")
-        firsts, odds = run_starts(keys.take(order)), odds.take(order)
-        places = places.take(order.take(run_tops(odds, firsts)))
+        firsts, odds, places = run_starts(keys.take(order)), odds.take(order), places.take(order)
+        places = places.take(run_tops(odds * standing.take(places), firsts))
         odds = np.add.reduceat(odds, firsts)
     owners = owners.take(places)
     probabilities = (odds / np.bincount(owners, odds).take(owners)).astype(np.float32)
@@ -78,8 +79,8 @@ class Hybrid(Encoded):
     def __init__(self, index: Index, *, exact: bool = False) -> None:
         super().__init__(index, exact=exact)
         self._ranker = self._weights.ranker()
-        variants = index.part("families-3", lambda: families_part(index.tables))
-        self._families, self._usual = variants["words"], variants["usual"]
+        variants = index.part("families-4", lambda: families_part(index.tables))
+        self._families, self._usual = Families(variants["numbers"], variants["standing"]), variants["usual"]
         self._recent: list[tuple[Allowed, Masks]] = []
 
     def top(self, queries: Sequence[Query], k: int, allowed: Allowed | None = None) -> Iterator[Hits]:

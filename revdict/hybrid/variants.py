@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,11 +17,18 @@ _SOUNDS = [(re.compile(letters), sound) for letters, sound in _SAME_SOUND]
 _VOWELS, _DOUBLES = re.compile("[aeiouyh]"), re.compile(r"(\D)\1")
 _SHARED_SENSES = 0.6
 _VERB = 1 << PARTS_OF_SPEECH.index("verb")
+_FUNCTION_ZIPF = 5.5  # commoner words are mostly function words, whose uses nobody counts
+_LEAST_STANDING = 1 / 4  # about what WordNet's inflected headwords have, taken together
+
+
+class Families(NamedTuple):
+    numbers: Array  # for each word, one that it shares with its variants only
+    standing: Array  # a factor on each word's odds of being the one of its family that is shown
 
 
 def families_part(tables: Tables) -> dict[str, Array]:
     families = word_families(tables)
-    return {"words": families, "usual": _usual_entries(tables, families)}
+    return {**families._asdict(), "usual": _usual_entries(tables, families.numbers)}
 
 
 def _usual_entries(tables: Tables, families: Array) -> Array:
@@ -35,16 +43,30 @@ def _usual_entries(tables: Tables, families: Array) -> Array:
     return usual
 
 
-def word_families(tables: Tables) -> Array:
-    """For each word, a number that it shares with its variants only."""
+def word_families(tables: Tables) -> Families:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
     words = list(tables.words)
-    links = [*_joined(words), *_inflections(tables, words), *_spellings(tables, words)]
+    inflections = list(_inflections(tables, words))
+    links = [*_joined(words), *inflections, *_spellings(tables, words)]
     first, second = np.array(links, np.int32).reshape(-1, 2).T
     graph = coo_array((np.ones(len(links), bool), (first, second)), shape=(len(words), len(words)))
-    return connected_components(graph, directed=False)[1]
+    standing = _standing(tables, words, [word for word, _ in inflections])
+    return Families(connected_components(graph, directed=False)[1], standing)
+
+
+def _standing(tables: Tables, words: list[str], inflected: list[int]) -> Array:
+    """The share of an inflected word's frequency that is its own, by the dictionary's counts of uses, if any.
+
+    The noun "screaming" is credited with the verb's uses, so the ranker overrates it; "building" has its own.
+    """
+    counts, frequencies = np.bincount(tables.entry_word, tables.entry_count), 10.0**tables.word_zipf
+    content = np.array([word.isalpha() for word in words], bool) & (tables.word_zipf < _FUNCTION_ZIPF)
+    expected = frequencies * counts[content].sum() / max(frequencies[content].sum(), 1)
+    standing = np.ones(len(words), np.float32)
+    standing[inflected] = np.clip((counts + 1) / (expected + 1), _LEAST_STANDING, 1)[inflected]
+    return standing
 
 
 def _joined(words: list[str]) -> Iterator[tuple[int, int]]:

@@ -22,14 +22,15 @@ from revdict.preprocessing.errors import RevdictError
 
 FORMAT = 2
 SHIPPED = Path(__file__).parent / "shipped"
-_LEVELS = {"deltas": 127, "query": 15}  # on each side of 0
-_COMPONENTS, _STEP = 128, 0.03  # of a stored word vector, which then compresses to about 60 bytes
+_LEVELS = 15  # of a stored delta, on each side of 0
+_STEP = 0.03  # of a word vector's stored components; 128 of them then compress to about 60 bytes
 
 
 class WordVectors(NamedTuple):
     words: list[str]
     vectors: Array
     described: Array  # whether informal descriptions went into each
+    components: Array | int = 128  # how many main ones of each are worth storing
 
 
 class Weights(NamedTuple):
@@ -90,7 +91,7 @@ def save_encoder(
     files = {_words_file(lang, own): _coded(vectors) for own, vectors in words.items()}
     for file, kernels in ("deltas", deltas), ("query", query):
         for name, value in kernels.items():
-            scale = np.maximum(np.abs(value).max(axis=0), 1e-12) / _LEVELS[file]
+            scale = np.maximum(np.abs(value).max(axis=0), 1e-12) / _LEVELS
             files.setdefault(file, {})[name] = np.rint(value / scale).astype(np.int8)
             files[file][f"{name}.scale"] = scale.astype(np.float32)
     digest = sha256(base.encode())
@@ -109,11 +110,12 @@ def _words_file(weights_lang: str, lang: str) -> str:
 
 
 def _coded(learned: WordVectors) -> dict[str, Array]:
-    centre, axes = main_axes(learned.vectors, _COMPONENTS)
+    centre, axes = main_axes(learned.vectors, int(np.max(learned.components)))
+    codes = quantize(axes @ (learned.vectors - centre).T, 1 / _STEP)
     return {
         "words": np.frombuffer("\n".join(learned.words).encode(), np.uint8),
         "described": learned.described,
-        "codes": np.ascontiguousarray(quantize(axes @ (learned.vectors - centre).T, 1 / _STEP)),
+        "codes": np.ascontiguousarray(codes * (np.arange(len(axes))[:, None] < learned.components)),
         "axes": (axes * _STEP).astype(np.float16),
         "centre": centre,
     }

@@ -10,6 +10,7 @@ from revdict.hybrid.encoder import Encoder
 from revdict.hybrid.export import export_encoder
 from revdict.hybrid.senses import encode_all, encode_senses
 from revdict.hybrid.training import contests
+from revdict.hybrid.training.contrast import contrasted
 from revdict.hybrid.training.pairs import DESCRIPTIONS, SENSES, Clue, align, batches
 from revdict.models.tuning import QueryMatcher, SenseMatcher, tune
 from revdict.preprocessing.arrays import Array, Arrays
@@ -58,16 +59,20 @@ def sense_round(
 
 
 def query_round(
-    checkpoint: Checkpoint, deltas: Arrays, corpora: Sequence[contests.Corpus], plan: Round
+    checkpoint: Checkpoint,
+    deltas: Arrays,
+    corpora: Sequence[contests.Corpus],
+    plan: Round,
+    *,
+    contrast: bool = False,
 ) -> Arrays:
     """Trains the side that reads descriptions, against senses and word vectors that stay as they are."""
 
     def train() -> Arrays:
-        encoder = Encoder(export_encoder(checkpoint, deltas))
-        fields = [
-            contests.Field(corpus, encode_clues(encoder, corpus.clues, plan.folder / corpus.tables.lang))
-            for corpus in corpora
-        ]
+        encoder, fields = Encoder(export_encoder(checkpoint, deltas)), []
+        for corpus in corpora:
+            vectors = encode_clues(encoder, corpus.clues, plan.folder / corpus.tables.lang)
+            fields.append(contests.Field(corpus, contrasted(corpus.clues, vectors) if contrast else vectors))
         stream = contests.batches(fields, encoder, np.random.default_rng(plan.seed))
         model = QueryMatcher(checkpoint, plan.rank, contests.DESCRIPTIONS)
         steps = plan.steps(sum(len(field.asked) for field in fields), contests.DESCRIPTIONS)

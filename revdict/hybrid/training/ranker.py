@@ -9,7 +9,7 @@ import numpy as np
 from revdict.hybrid.features import COLUMNS, GROUPS
 from revdict.hybrid.retrieval import Retriever
 from revdict.hybrid.searcher import rank_entries, rank_words
-from revdict.hybrid.variants import word_families
+from revdict.hybrid.variants import Families, word_families
 from revdict.models.ranker import fit_ranker
 from revdict.preprocessing.arrays import Array, Arrays, Ragged
 from revdict.preprocessing.errors import DescriptionError
@@ -24,7 +24,7 @@ class Example(NamedTuple):
     features: Array
     right: Array
     words: Array
-    families: Array  # of the whole index
+    families: Families  # of the whole index
 
 
 def examples(
@@ -65,14 +65,8 @@ def train_ranker(train: Sequence[Example], without: str = "", again: int = 0) ->
     train += [e for e in train if not e.features[e.right, COLUMNS.index("vector_kind")].any()] * again
     kept = ~np.isin(COLUMNS, GROUPS.get(without, ()))
     # All the candidates: if far ones were left out unless right, it would learn that far ones are right.
-    width = max(len(example.right) for example in train)
-    features = np.zeros((len(train), width, len(COLUMNS)), np.float16)
-    present, right = np.zeros((2, len(train), width), np.float16)
-    for i, example in enumerate(train):
-        row = i, slice(len(example.right))
-        features[row], right[row], present[row] = example.features * kept, example.right, 1
-    inputs = {"features": features, "present": present}
-    arrays = fit_ranker(inputs, right).arrays()
+    features = [example.features * kept if without else example.features for example in train]
+    arrays = fit_ranker(features, [example.right for example in train]).arrays()
     return arrays | {name: arrays[name] * kept[:, None] for name in ("first.kernel", "direct.kernel")}
 
 

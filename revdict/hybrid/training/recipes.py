@@ -15,18 +15,21 @@ from revdict.hybrid.features import COLUMNS, GROUPS
 from revdict.hybrid.retrieval import Retriever
 from revdict.hybrid.senses import encode_senses
 from revdict.hybrid.training.contests import Corpus
+from revdict.hybrid.training.contrast import contrasted
 from revdict.hybrid.training.encoder import Round, encode_clues, query_round, sense_round
-from revdict.hybrid.training.pairs import description_clues, gloss_clues, spelling_clues
+from revdict.hybrid.training.pairs import Clue, description_clues, gloss_clues, spelling_clues
 from revdict.hybrid.training.queries import glosses_as_queries, held_out
 from revdict.hybrid.training.ranker import Example, examples, ranks, train_ranker
-from revdict.hybrid.training.words import word_vectors
+from revdict.hybrid.training.words import in_tiers, with_own_senses, word_vectors
 from revdict.hybrid.weights import WordVectors, find_weights, save_encoder
 from revdict.index import Index
+from revdict.preprocessing.arrays import Array, Arrays
 from revdict.preprocessing.lexicon import Lexicon
 from revdict.preprocessing.pretrained import Checkpoint, load_checkpoint
 from revdict.preprocessing.progress import say
 from revdict.preprocessing.readers.queries import Description, read_queries
 from revdict.preprocessing.sources import read_sources
+from revdict.preprocessing.tables import Tables
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -34,6 +37,14 @@ _QUICK = 60  # descriptions of each file
 _UNDESCRIBED = 0.15  # the share of words that the ranker meets without their descriptions
 # Most English phrases and rare words have no word vector, and few descriptions ask for those.
 _AGAIN = 4
+# Name, the files that join, passes, learning rate, and whether the word vectors are contrasted.
+# The encoder takes on the voice that it heard last, so the last round has them all.
+_LATER_ROUNDS = [
+    ("vague", ["vague"], 2, 5e-4, False),
+    ("plain", ["plain"], 1, 5e-4, False),
+    ("loose", ["phrases", "wide", "loose"], 2, 8e-4, True),
+    ("all", [], 1, 4e-4, True),
+]
 
 
 class Job(NamedTuple):
@@ -62,7 +73,7 @@ class Job(NamedTuple):
         return Round(self.work / name, rank, passes, rate, self.seed)
 
     def word_vectors(
-        self, encoder: Encoder, corpus: Corpus, held: Sequence[Description]
+        self, encoder: Encoder, corpus: Corpus, held: Sequence[Description], *, contrast: bool = False
     ) -> tuple[WordVectors, WordVectors]:
         """Those that the ranker is fitted with, and those from every clue.
 
@@ -73,14 +84,20 @@ class Job(NamedTuple):
         vectors = encode_clues(encoder, clues, self.work / f"clues-{tables.lang}")
         bare = np.random.default_rng(self.seed).random(len(tables.words)) < _UNDESCRIBED
         rows = [i for i, clue in enumerate(seen) if clue.pos or not bare[clue.word]]
-        partial = word_vectors(tables, [seen[i] for i in rows], vectors[rows])
-        return partial, word_vectors(tables, clues, vectors)
+
+        def learned(clues: Sequence[Clue], vectors: Array) -> WordVectors:
+            if not contrast:
+                return word_vectors(tables, clues, vectors)
+            clues, vectors = with_own_senses(tables, corpus.senses, clues, vectors)
+            return in_tiers(tables, word_vectors(tables, clues, contrasted(clues, vectors)))
+
+        return learned([seen[i] for i in rows], vectors[rows]), learned(clues, vectors)
 
 
-def train_english(job: Job, folder: Path) -> None:
-    """The first source has the senses; the others have the glosses that are used as queries."""
-    checkpoint, lexicon = load_checkpoint(ENGLISH), job.lexicon("en", slice(1))
-    tables = Index.of(lexicon).tables
+def _tune_english(
+    job: Job, folder: Path, checkpoint: Checkpoint, tables: Tables
+) -> tuple[Arrays, Arrays, Corpus, list[Description]]:
+    """The deltas for senses and for descriptions, what they were tuned on, and what was held out."""
     glosses = gloss_clues(job.lexicon("en", slice(1, None)), tables)
     informal = description_clues(job.read("en", "train"), tables)
     deltas = sense_round(checkpoint, {}, tables, glosses, job.round("round1", 32, passes=1))
@@ -93,18 +110,26 @@ def train_english(job: Job, folder: Path) -> None:
     corpus = Corpus(tables, senses, [*glosses, *informal, *description_clues(more, tables)])
     query = query_round(checkpoint, deltas, [corpus], job.round("round3", 32, passes=3))
     save_encoder(folder, ENGLISH, "en", deltas, query, {})
-    for part, passes in ("vague", 2), ("plain", 1):  # last, since they are the most like people's
-        later, also_held = held_out(job.read("en", f"train.{part}"), Random(job.seed))
-        if clues := description_clues(later, tables):
-            corpus, held = Corpus(tables, senses, [*corpus.clues, *clues], len(clues)), held + also_held
-            stored = find_weights(str(folder), "en").query_deltas()
-            query = query_round(checkpoint, stored, [corpus], job.round(part, 32, passes, rate=5e-4))
+    for name, parts, passes, rate, contrast in _LATER_ROUNDS:
+        clues: list[Clue] = []
+        for part in parts:
+            later, also_held = held_out(job.read("en", f"train.{part}"), Random(job.seed))
+            clues, held = clues + description_clues(later, tables), held + also_held
+        corpus = Corpus(tables, senses, [*corpus.clues, *clues], len(clues))
+        if clues or not parts:
+            stored, plan = find_weights(str(folder), "en").query_deltas(), job.round(name, 32, passes, rate)
+            query = query_round(checkpoint, stored, [corpus], plan, contrast=contrast)
             save_encoder(folder, ENGLISH, "en", deltas, query, {})
+    return deltas, query, corpus, held
 
-    phrases, also_held = held_out(job.read("en", "train.phrases"), Random(job.seed))
-    corpus = Corpus(tables, senses, [*corpus.clues, *description_clues(phrases, tables)])
-    held += also_held
-    partial, whole = job.word_vectors(_encoder(checkpoint, folder), corpus, held)
+
+def train_english(job: Job, folder: Path) -> None:
+    """The first source has the senses; the others have the glosses that are used as queries."""
+    checkpoint, lexicon = load_checkpoint(ENGLISH), job.lexicon("en", slice(1))
+    deltas, query, corpus, held = _tune_english(job, folder, checkpoint, Index.of(lexicon).tables)
+    rarer = description_clues(job.read("en", "train.rarer"), corpus.tables)
+    corpus = corpus._replace(clues=[*corpus.clues, *rarer])
+    partial, whole = job.word_vectors(_encoder(checkpoint, folder), corpus, held, contrast=True)
     save_encoder(folder, ENGLISH, "en", deltas, query, {"en": partial})
     # Dev words have no description in their vectors, and most words that people ask for do. So check both.
     dev, others, fitted = job.read("en", "dev*"), held[1::8], [d for i, d in enumerate(held) if i % 8 != 1]
@@ -116,7 +141,9 @@ def train_english(job: Job, folder: Path) -> None:
     save_encoder(folder, ENGLISH, "en", deltas, query, {"en": whole})
     negations = [e for e in checks + known if e.features[:, COLUMNS.index("opposed")].any()]
     groups = {"dev": checks, "training words": known, "negations": negations, "dev, pooled": pooled_checks}
-    _fit(job, folder, train + pooled, {name: group for name, group in groups.items() if group}, _AGAIN)
+    train += pooled
+    train += [e for e in train if e.features[e.right, COLUMNS.index("phrase")].any()]  # few ask for one
+    _fit(job, folder, train, {name: group for name, group in groups.items() if group}, _AGAIN)
 
 
 def train_multilingual(job: Job, folder: Path) -> None:

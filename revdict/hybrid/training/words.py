@@ -11,6 +11,8 @@ from revdict.preprocessing.tables import Tables
 
 MAX_WORDS = 52_000  # what the package has room for
 _DESCRIPTION_WEIGHT = 2.0  # a word's first gloss has 1
+_OWN_SENSES = 3
+_TIERS = {12_000: 240, 33_000: 128, MAX_WORDS: 88}  # main components, for each word up to that place
 
 
 def clue_weights(clues: Sequence[Clue]) -> Array:
@@ -31,3 +33,23 @@ def word_vectors(tables: Tables, clues: Sequence[Clue], vectors: Array) -> WordV
     described = np.isin(words, [clue.word for clue in clues if not clue.pos])
     kept = np.sort(np.lexsort((-tables.word_zipf[words], ~described))[:MAX_WORDS])
     return WordVectors([tables.words[w] for w in words[kept].tolist()], unit(sums[kept]), described[kept])
+
+
+def with_own_senses(
+    tables: Tables, senses: Array, clues: Sequence[Clue], vectors: Array
+) -> tuple[list[Clue], Array]:
+    """Adds each word's first senses, with the standing of glosses. They steady a word that has few clues."""
+    words = np.unique([clue.word for clue in clues])
+    entries = tables.word_entries.values[tables.word_entries.spans(words, _OWN_SENSES)[0]]
+    own = [Clue(int(tables.entry_word[e]), "", 1, int(tables.entry_number[e])) for e in entries]
+    return [*clues, *own], np.concatenate([vectors, senses[tables.entry_sense[entries]]])
+
+
+def in_tiers(tables: Tables, learned: WordVectors) -> WordVectors:
+    """Gives the likelier words more of the room. A tier's words stay in order, which compresses best."""
+    zipf = tables.word_zipf[tables.words.find_all(learned.words)]
+    places = np.argsort(np.lexsort((-zipf, ~learned.described)))
+    components = np.select([places < words for words in _TIERS], list(_TIERS.values()))
+    order = np.argsort(-components, kind="stable")
+    words = [learned.words[i] for i in order]
+    return WordVectors(words, learned.vectors[order], learned.described[order], components[order])
