@@ -105,6 +105,19 @@ def test_a_family_is_shown_in_its_usual_spelling_unless_a_filter_wants_another(w
     assert found(words, "say that you are sorry", pattern="*ise") == ["apologise"]
 
 
+@pytest.mark.parametrize(
+    ("description", "word", "meaning"),
+    [
+        ("place where bees live", "hive", "bees"),
+        ("British word for the cash register", "till", "cash"),
+        ("a bit of freedom to do things your way", "leeway", "freedom"),
+    ],
+)
+def test_a_word_is_shown_in_the_sense_that_was_described(wordnet, description, word, meaning):
+    words = ReverseDictionary(Index.of(wordnet.restrict([word, *EXTRA])))
+    assert meaning in words.search(description, pattern=word)[0].definition
+
+
 def test_a_filter_finds_its_word_however_far_it_is(words):
     assert found(words, "frozen dessert", pattern="umbrell?") == ["umbrella"]
     assert found(words, "frozen dessert", pattern="zzzz*") == []

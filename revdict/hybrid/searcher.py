@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from revdict.hybrid.features import COLUMNS
 from revdict.hybrid.retrieval import DEPTH, Masks, Retriever
 from revdict.hybrid.threads import on_all_cores
 from revdict.hybrid.variants import Families, families_part
@@ -24,6 +25,8 @@ from revdict.preprocessing.query import Query
 from revdict.preprocessing.ranking import Allowed, Hits, Searcher
 
 _BLOCK = 64  # rows; for a larger product BLAS wakes its threads, which costs more than the sums
+# The ranker is fitted to find words, in whichever sense, so the cosine has more say in the definition shown.
+_NEARNESS = 2.5
 _KEPT_MASKS = 4
 _CHUNK = 1024  # queries encoded at a time
 _THREADS = 4  # more would only wait for the interpreter, and take memory
@@ -38,22 +41,30 @@ def rank_entries(ranker: Arrays, features: Array) -> Array:
     return (hidden @ ranker["score.kernel"] + blocks @ ranker["direct.kernel"]).ravel()[: len(features)]
 
 
-def rank_words(words: Ragged, logits: Array, families: Families) -> tuple[Ragged, Array]:
-    """Each query's families, best first: where the likeliest word's best entry is, and the probability."""
+def rank_words(
+    words: Ragged, logits: Array, families: Families, nearness: Array | float = 0
+) -> tuple[Ragged, Array]:
+    """Each query's families, best first: where the likeliest word's best entry is, and the probability.
+
+    `nearness` is added to the logits only to choose among a word's entries.
+    """
     owners = words.owners()
     odds = np.exp(logits.astype(np.float64) - run_maxima(logits, run_starts(owners)))
-    places = np.arange(len(odds))
-    numbers, standing = (column.take(words.values) for column in families)
-    for groups in words.values, numbers:  # entries into words, and words into families
-        keys = paired(owners.take(places), groups.take(places))
-        order = np.argsort(keys, kind="stable")
-        firsts, odds, places = run_starts(keys.take(order)), odds.take(order), places.take(order)
-        places = places.take(run_tops(odds * standing.take(places), firsts))
-        odds = np.add.reduceat(odds, firsts)
+    places, odds = _merged(paired(owners, words.values), odds, logits + nearness)
+    numbers, standing = (column.take(words.values.take(places)) for column in families)
+    shown, odds = _merged(paired(owners.take(places), numbers), odds, odds * standing)
+    places = places.take(shown)
     owners = owners.take(places)
     probabilities = (odds / np.bincount(owners, odds).take(owners)).astype(np.float32)
     best = strongest_first(owners, probabilities)
     return Ragged.of_sorted(owners, places.take(best), len(words.starts) - 1), probabilities.take(best)
+
+
+def _merged(keys: Array, odds: Array, merits: Array) -> tuple[Array, Array]:
+    """For each distinct key, where its highest merit is, and the sum of its odds."""
+    order = np.argsort(keys, kind="stable")
+    firsts = run_starts(keys.take(order))
+    return order.take(run_tops(merits.take(order), firsts)), np.add.reduceat(odds.take(order), firsts)
 
 
 class Encoded(Searcher):
@@ -108,7 +119,8 @@ class Hybrid(Encoded):
         (starts, entries), features, lifts = self._retriever.candidates(queries, vectors, depth, masks)
         words = self._tables.entry_word.take(entries)
         logits = rank_entries(self._ranker, features) + lifts
-        (starts, places), probabilities = rank_words(Ragged(starts, words), logits, self._families)
+        nearness = _NEARNESS * features[:, COLUMNS.index("sense_cosine")]
+        (starts, places), probabilities = rank_words(Ragged(starts, words), logits, self._families, nearness)
         entries = entries.take(places)
         usual = self._usual.take(entries)
         entries = usual if masks is None else np.where(masks.entries.take(usual), usual, entries)
