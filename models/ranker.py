@@ -48,7 +48,4 @@ def fit_ranker(features: Sequence[Array], right: Sequence[Array]) -> Ranker:
 
 def _padded(rows: Sequence[Array]) -> Array:
     """A batch at a time: all the queries, padded to the longest, would take many gigabytes."""
-    padded = np.zeros((len(rows), max(map(len, rows)), *rows[0].shape[1:]), np.float32)
-    for place, row in zip(padded, rows, strict=True):
-        place[: len(row)] = row
-    return padded
+    return keras.utils.pad_sequences(rows, dtype="float32", padding="post")

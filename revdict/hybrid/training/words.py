@@ -31,7 +31,7 @@ def word_vectors(tables: Tables, clues: Sequence[Clue], vectors: Array) -> WordV
     """The words that have a clue; or, of too many, the described ones and the commonest others."""
     words, sums = clue_sums(clues, vectors)
     described = np.isin(words, [clue.word for clue in clues if not clue.pos])
-    kept = np.sort(np.lexsort((-tables.word_zipf[words], ~described))[:MAX_WORDS])
+    kept = np.sort(_likeliest_first(tables, words, described)[:MAX_WORDS])
     return WordVectors([tables.words[w] for w in words[kept].tolist()], unit(sums[kept]), described[kept])
 
 
@@ -47,9 +47,12 @@ def with_own_senses(
 
 def in_tiers(tables: Tables, learned: WordVectors) -> WordVectors:
     """Gives the likelier words more of the room. A tier's words stay in order, which compresses best."""
-    zipf = tables.word_zipf[tables.words.find_all(learned.words)]
-    places = np.argsort(np.lexsort((-zipf, ~learned.described)))
+    places = np.argsort(_likeliest_first(tables, tables.words.find_all(learned.words), learned.described))
     components = np.select([places < words for words in _TIERS], list(_TIERS.values()))
     order = np.argsort(-components, kind="stable")
     words = [learned.words[i] for i in order]
     return WordVectors(words, learned.vectors[order], learned.described[order], components[order])
+
+
+def _likeliest_first(tables: Tables, words: Array, described: Array) -> Array:
+    return np.lexsort((-tables.word_zipf[words], ~described))
