@@ -17,18 +17,22 @@ from revdict.preprocessing.storage import map_arrays, save_arrays, whole_folder
 
 _BACKUP_STEPS = 25
 _SHARPNESS = 25.0  # 1 / temperature
+_ODDS = 1000  # against a clue's being a sense's own, before the encoder has had its say
 
 Batch = tuple[dict[str, Array], Array]
 
 
 class Matcher(keras.Model):
-    """An encoder with low-rank deltas to tune. It takes packed texts."""
+    """An encoder with low-rank deltas to tune. It takes packed texts, and scores the first `rows`."""
 
-    def __init__(self, checkpoint: Checkpoint, rank: int, descriptions: int) -> None:
+    def __init__(self, checkpoint: Checkpoint, rank: int, rows: int) -> None:
         super().__init__()
         self.encoder = Bert(checkpoint, rank, dtype="mixed_bfloat16")
-        self.descriptions = descriptions
+        self.rows = rows
         self.built = True
+
+    def cost(self, right: Any, logits: Any) -> Any:
+        return any_right_answer(right, logits)
 
     def vectors(self, inputs: dict[str, Any], texts: int) -> Any:
         tokens = ops.reshape(ops.cast(self.encoder(inputs), "float32"), (-1, self.encoder.size))
@@ -44,10 +48,8 @@ class SenseMatcher(Matcher):
         self.senses = senses
 
     def call(self, inputs: dict[str, Any]) -> Any:
-        vectors = self.vectors(inputs, self.descriptions + self.senses)
-        return _SHARPNESS * ops.matmul(
-            vectors[: self.descriptions], ops.transpose(vectors[self.descriptions :])
-        )
+        vectors = self.vectors(inputs, self.rows + self.senses)
+        return _SHARPNESS * ops.matmul(vectors[: self.rows], ops.transpose(vectors[self.rows :]))
 
 
 class QueryMatcher(Matcher):
@@ -57,8 +59,24 @@ class QueryMatcher(Matcher):
     """
 
     def call(self, inputs: dict[str, Any]) -> Any:
-        vectors = _SHARPNESS * self.vectors(inputs, self.descriptions)
+        vectors = _SHARPNESS * self.vectors(inputs, self.rows)
         return ops.concatenate([ops.matmul(vectors, ops.transpose(v)) for v in ops.unstack(inputs["views"])])
+
+
+class ClueMatcher(Matcher):
+    """Scores senses against fixed vectors of `clues`, less each clue's par."""
+
+    SHARPNESS = 20.0
+
+    def call(self, inputs: dict[str, Any]) -> Any:
+        vectors, clues = self.vectors(inputs, self.rows), ops.cast(inputs["clues"], "float32")
+        return ops.matmul(self.SHARPNESS * vectors, ops.transpose(clues)) - inputs["pars"]
+
+    def cost(self, right: Any, logits: Any) -> Any:
+        """Noise-contrastive estimation. Unlike a softmax over clues, it keeps senses comparable."""
+        odds, own = logits - float(np.log(_ODDS)), right / ops.sum(right, axis=1, keepdims=True)
+        wrongly_claimed = ops.mean((1 - right) * ops.softplus(odds), axis=1)
+        return ops.sum(own * ops.softplus(-odds), axis=1) + _ODDS * wrongly_claimed
 
 
 def any_right_answer(right: Any, logits: Any) -> Any:
@@ -78,7 +96,7 @@ def tune(
         rate / 100, steps, alpha=0.02, warmup_target=rate, warmup_steps=warm_up
     )
     optimizer = keras.optimizers.Adam(schedule, beta_2=0.98, global_clipnorm=1.0)
-    model.compile(optimizer, any_right_answer, jit_compile=False, auto_scale_loss=False)
+    model.compile(optimizer, model.cost, jit_compile=False, auto_scale_loss=False)
     optimizer.build(model.trainable_weights)
     state = {str(i): variable for i, variable in enumerate([*model.trainable_weights, *optimizer.variables])}
     for name, value in map_arrays(backup).items():

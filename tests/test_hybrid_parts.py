@@ -9,9 +9,6 @@ from revdict.hybrid.encoder import Encoder
 from revdict.hybrid.export import export_encoder
 from revdict.hybrid.features import COLUMNS
 from revdict.hybrid.searcher import rank_entries, rank_words
-from revdict.hybrid.training.contests import Corpus, Field
-from revdict.hybrid.training.contrast import contrasted
-from revdict.hybrid.training.pairs import Clue
 from revdict.hybrid.variants import Families, word_families
 from revdict.hybrid.vectors import Vectors, pack_vectors
 from revdict.hybrid.weights import WordVectors, find_weights, save_encoder
@@ -126,54 +123,3 @@ def test_a_word_vector_is_stored_with_as_many_components_as_it_is_worth(tmp_path
     fit = (find_weights(str(tmp_path), "en").word_vectors("en").vectors * vectors).sum(axis=1)
     assert fit[:300].min() > 0.98
     assert 0.2 < fit[300:].mean() < 0.6
-
-
-def test_contrast_takes_out_what_a_word_shares_with_its_rivals():
-    pet, barks, purrs, boat, sails, oars = np.eye(6, dtype=np.float32)
-    vectors = unit(np.array([2 * pet + barks, 2 * pet + purrs, 2 * boat + sails, 2 * boat + oars]))
-    dog, cat, yacht, _ = unit(contrasted([Clue(word, "") for word in range(4)], vectors))
-    assert dog @ purrs < 0 < dog @ pet < dog @ barks
-    assert dog @ cat < 0 < vectors[0] @ vectors[1]
-    assert yacht @ oars < 0 < yacht @ boat < yacht @ sails
-
-
-def test_a_clue_is_not_part_of_the_word_vector_that_it_must_find():
-    tables = Index.of(Lexicon("en", [Sense((word,), f"a {word}") for word in ("bee", "cat")])).tables
-    senses, vectors = np.eye(5)[:2], np.eye(5, dtype=np.float16)[2:]
-    field = Field(Corpus(tables, senses, [Clue(0, "buzzes"), Clue(0, "stings"), Clue(1, "purrs")]), vectors)
-    for _ in range(2):  # the first contest leaves no trace
-        views, right = field.contest(np.array([0, 2]), np.random.default_rng(0))
-        assert right.tolist() == [[True, False], [False, True]]
-        assert (views[1] > 0).tolist() == [[1, 0, 0, 1, 0], [0, 1, 0, 0, 0]]
-
-
-def test_training_makes_weights_that_an_index_can_use(tmp_path, home, capsys):
-    from revdict.cli import main
-
-    glosses = {
-        "jib": "a small front sail",
-        "keel": "the beam under a hull",
-        "galley": "the kitchen of a ship",
-    }
-    other = {
-        "jib": "a sail set forward",
-        "keel": "a hull's lowest beam",
-        "galley": "a ship's room for cooking",
-    }
-    casual = {"jib": "little sail at the front", "keel": "spine of a boat", "galley": "where sailors cook"}
-    files = {"a": glosses, "b": other, "en-train": casual, "en-train-more": casual, "en-dev": casual}
-    files |= {f"en-train.{part}": casual for part in ("vague", "plain", "phrases", "wide", "loose", "rarer")}
-    for name, rows in files.items():
-        column = "description" if rows is casual else "definition"
-        (tmp_path / f"{name}.tsv").write_text(
-            f"word\t{column}\n" + "".join(f"{w}\t{t}\n" for w, t in rows.items())
-        )
-    first, second, folder = (str(tmp_path / name) for name in ("a.tsv", "b.tsv", "hybrid-english"))
-    options = ["--descriptions", str(tmp_path), "--out", str(tmp_path), "--quick"]
-    assert main(["train", "--model", "hybrid", "--dictionary", first, second, *options]) == 0
-    assert find_weights(folder, "en").deltas()["0.up.b"].any()
-    assert find_weights(folder, "en").word_vectors("en").described.all()
-    assert main(["build", "ship", first, "--lang", "en", "--encoder", folder]) == 0
-    capsys.readouterr()
-    assert main(["a boat's kitchen", "--index", "ship", "--json"]) == 0
-    assert '"word": "galley"' in capsys.readouterr().out

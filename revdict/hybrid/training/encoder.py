@@ -1,4 +1,4 @@
-"""Rounds of tuning: of the whole encoder, and of its reading of descriptions alone."""
+"""Rounds of tuning: of the whole encoder, and of its reading of descriptions or of senses alone."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -9,10 +9,10 @@ import numpy as np
 from revdict.hybrid.encoder import Encoder
 from revdict.hybrid.export import export_encoder
 from revdict.hybrid.senses import encode_all, encode_senses
-from revdict.hybrid.training import contests
+from revdict.hybrid.training import claims, contests
 from revdict.hybrid.training.contrast import contrasted
 from revdict.hybrid.training.pairs import DESCRIPTIONS, SENSES, Clue, align, batches
-from revdict.models.tuning import QueryMatcher, SenseMatcher, tune
+from revdict.models.tuning import ClueMatcher, QueryMatcher, SenseMatcher, tune
 from revdict.preprocessing.arrays import Array, Arrays
 from revdict.preprocessing.pretrained import Checkpoint
 from revdict.preprocessing.storage import map_arrays, save_arrays, whole_folder
@@ -41,7 +41,7 @@ class Round(NamedTuple):
         return map_arrays(self.folder / "deltas")
 
 
-def sense_round(
+def joint_round(
     checkpoint: Checkpoint, deltas: Arrays, tables: Tables, clues: Sequence[Clue], plan: Round
 ) -> Arrays:
     """Finds each clue's sense and near misses with the encoder as it stands, then trains both sides."""
@@ -76,6 +76,23 @@ def query_round(
         stream = contests.batches(fields, encoder, np.random.default_rng(plan.seed))
         model = QueryMatcher(checkpoint, plan.rank, contests.DESCRIPTIONS)
         steps = plan.steps(sum(len(field.asked) for field in fields), contests.DESCRIPTIONS)
+        return tune(model, deltas, stream, steps, plan.rate, plan.folder / "backup")
+
+    return plan.kept(train)
+
+
+def sense_round(
+    checkpoint: Checkpoint, deltas: Arrays, query: Arrays, corpus: contests.Corpus, plan: Round
+) -> Arrays:
+    """Trains the side that reads senses, against clues as the `query` deltas read them."""
+
+    def train() -> Arrays:
+        encoder = Encoder(export_encoder(checkpoint, query))
+        vectors = encode_clues(encoder, corpus.clues, plan.folder)
+        claimed = claims.Claims(corpus.tables, corpus.senses, corpus.clues, vectors)
+        stream = claimed.batches(encoder, np.random.default_rng(plan.seed))
+        model = ClueMatcher(checkpoint, plan.rank, claims.SENSES)
+        steps = plan.steps(claimed.claimants, claims.SENSES)
         return tune(model, deltas, stream, steps, plan.rate, plan.folder / "backup")
 
     return plan.kept(train)

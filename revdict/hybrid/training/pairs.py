@@ -68,22 +68,31 @@ def description_clues(descriptions: Sequence[Description], tables: Tables) -> li
     return [Clue(w, normalize(text)) for w, (_, text) in zip(words, descriptions, strict=True) if w >= 0]
 
 
+def meant_senses(clues: Sequence[Clue], clue_vectors: Array, tables: Tables, sense_vectors: Array) -> Array:
+    """The nearest sense of each clue's word; -1 for a gloss of a sense that the lexicon lacks."""
+    meant = np.full(len(clues), -1)
+    for i, (clue, vector) in enumerate(zip(clues, clue_vectors, strict=True)):
+        entries = tables.word_entries.row(clue.word)
+        own = tables.entry_sense[entries]
+        fit = sense_vectors[own] @ vector.astype(np.float32) - 0.02 * np.log1p(tables.entry_number[entries])
+        if clue.pos:
+            fit[tables.sense_pos[own] != clue.pos] = -1
+        if not clue.pos or fit.max() >= _LEAST_MATCH:
+            meant[i] = own[fit.argmax()]
+    return meant
+
+
 def align(clues: Sequence[Clue], clue_vectors: Array, tables: Tables, sense_vectors: Array) -> list[Pair]:
-    """Pairs each clue with the nearest sense of its word."""
-    packed = numkong.dots_pack(quantize(sense_vectors), dtype="int8")
-    pairs = []
+    """Pairs each clue with the sense that it means."""
+    packed, pairs = numkong.dots_pack(quantize(sense_vectors), dtype="int8"), []
+    meant = meant_senses(clues, clue_vectors, tables, sense_vectors)
     for start in range(0, len(clues), 64):
-        vectors = clue_vectors[start : start + 64].astype(np.float32)
-        closeness = np.asarray(numkong.dots_packed(quantize(vectors), packed))
-        for clue, vector, scores in zip(clues[start : start + 64], vectors, closeness, strict=True):
-            entries = tables.word_entries.row(clue.word)
-            own = tables.entry_sense[entries]
-            fit = sense_vectors[own] @ vector - 0.02 * np.log1p(tables.entry_number[entries])
-            if clue.pos:
-                fit[tables.sense_pos[own] != clue.pos] = -1
-            near = best_first(scores, _NEAR)
-            if not clue.pos or fit.max() >= _LEAST_MATCH:
-                pairs.append(Pair(clue, int(own[fit.argmax()]), near[(near[:, None] != own).all(axis=1)]))
+        rows = slice(start, start + 64)
+        closeness = np.asarray(numkong.dots_packed(quantize(clue_vectors[rows]), packed))
+        for clue, sense, scores in zip(clues[rows], meant[rows].tolist(), closeness, strict=True):
+            near, own = best_first(scores, _NEAR), tables.entry_sense[tables.word_entries.row(clue.word)]
+            if sense >= 0:
+                pairs.append(Pair(clue, sense, near[(near[:, None] != own).all(axis=1)]))
     return pairs
 
 

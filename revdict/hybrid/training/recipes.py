@@ -16,7 +16,7 @@ from revdict.hybrid.retrieval import Retriever
 from revdict.hybrid.senses import encode_senses
 from revdict.hybrid.training.contests import Corpus
 from revdict.hybrid.training.contrast import contrasted
-from revdict.hybrid.training.encoder import Round, encode_clues, query_round, sense_round
+from revdict.hybrid.training.encoder import Round, encode_clues, joint_round, query_round, sense_round
 from revdict.hybrid.training.pairs import Clue, description_clues, gloss_clues, spelling_clues
 from revdict.hybrid.training.queries import glosses_as_queries, held_out
 from revdict.hybrid.training.ranker import Example, examples, ranks, train_ranker
@@ -100,9 +100,9 @@ def _tune_english(
     """The deltas for senses and for descriptions, what they were tuned on, and what was held out."""
     glosses = gloss_clues(job.lexicon("en", slice(1, None)), tables)
     informal = description_clues(job.read("en", "train"), tables)
-    deltas = sense_round(checkpoint, {}, tables, glosses, job.round("round1", 32, passes=1))
+    deltas = joint_round(checkpoint, {}, tables, glosses, job.round("round1", 32, passes=1))
     mixed = [*informal, *Random(job.seed).sample(glosses, min(len(glosses), len(informal) // 4))]
-    deltas = sense_round(checkpoint, deltas, tables, mixed, job.round("round2", 32, passes=3))
+    deltas = joint_round(checkpoint, deltas, tables, mixed, job.round("round2", 32, passes=3))
 
     save_encoder(folder, ENGLISH, "en", deltas, {}, {})
     senses = encode_senses(_encoder(checkpoint, folder), tables, job.work / "senses")
@@ -120,18 +120,23 @@ def _tune_english(
             stored, plan = find_weights(str(folder), "en").query_deltas(), job.round(name, 32, passes, rate)
             query = query_round(checkpoint, stored, [corpus], plan, contrast=contrast)
             save_encoder(folder, ENGLISH, "en", deltas, query, {})
-    return deltas, query, corpus, held
+
+    rarer = description_clues(job.read("en", "train.rarer") + job.read("en", "train.broad"), tables)
+    corpus, plan = Corpus(tables, senses, [*corpus.clues, *rarer]), job.round("claims", 32, passes=2.2)
+    deltas = sense_round(checkpoint, deltas, query, corpus, plan)
+    senses = encode_senses(Encoder(export_encoder(checkpoint, deltas)), tables, plan.folder)
+    save_encoder(folder, ENGLISH, "en", deltas, query, {})
+    return deltas, query, corpus._replace(senses=senses), held
 
 
 def train_english(job: Job, folder: Path) -> None:
     """The first source has the senses; the others have the glosses that are used as queries."""
     checkpoint, lexicon = load_checkpoint(ENGLISH), job.lexicon("en", slice(1))
     deltas, query, corpus, held = _tune_english(job, folder, checkpoint, Index.of(lexicon).tables)
-    rarer = description_clues(job.read("en", "train.rarer"), corpus.tables)
-    corpus = corpus._replace(clues=[*corpus.clues, *rarer])
-    partial, whole = job.word_vectors(_encoder(checkpoint, folder), corpus, held, contrast=True)
+    late = held + job.read("en", "train.dev-words")
+    partial, whole = job.word_vectors(_encoder(checkpoint, folder), corpus, late, contrast=True)
     save_encoder(folder, ENGLISH, "en", deltas, query, {"en": partial})
-    # Dev words have no description in their vectors, and most words that people ask for do. So check both.
+    # Dev words have no description in these vectors, and most words that people ask for do. So check both.
     dev, others, fitted = job.read("en", "dev*"), held[1::8], [d for i, d in enumerate(held) if i % 8 != 1]
     first = job.retriever("first", lexicon, folder)
     train, checks, known = (examples(first, descriptions) for descriptions in (fitted, dev, others))
