@@ -19,7 +19,7 @@ RUNS = Path("runs")
 EXAMPLES = """examples:
   python evaluate.py    # the runs under runs/, graph and bm25, on held-out glosses
   python evaluate.py --systems runs graph --report report
-  python evaluate.py --systems hybrid graph bm25 --queries data/descriptions/en-dev.tsv
+  python evaluate.py --systems hybrid graph bm25 --queries data/descriptions/en-test-rare.tsv
   python evaluate.py --predictions submission.json --reference en.dev.json
 """
 # The options that each kind of table has no use for.
