@@ -62,6 +62,11 @@ class Index:
             self._parts[name] = build() if self.folder is None else self._stored(self.folder / name, build)
         return self._parts[name]
 
+    def forget(self, name: str) -> None:
+        """Lets go of a stored part, so that its arrays leave memory when their users are done with them."""
+        if self.folder is not None:
+            self._parts.pop(name, None)
+
     def scratch(self, name: str) -> Path | None:
         """Where the builder of a part may keep work to resume from. It goes when the part is whole."""
         return None if self.folder is None else self.folder / f".{name}.partial"

@@ -8,10 +8,12 @@ from hypothesis import strategies as st
 from revdict.hybrid.encoder import Encoder
 from revdict.hybrid.export import export_encoder
 from revdict.hybrid.features import COLUMNS
+from revdict.hybrid.packing import pack_vectors
 from revdict.hybrid.searcher import rank_entries, rank_words
 from revdict.hybrid.variants import Families, word_families
-from revdict.hybrid.vectors import Vectors, pack_vectors
-from revdict.hybrid.weights import WordVectors, find_weights, save_encoder
+from revdict.hybrid.vectors import Vectors
+from revdict.hybrid.weights import find_weights, save_encoder
+from revdict.hybrid.word_vectors import WordVectors, as_components, restored
 from revdict.index import Index
 from revdict.preprocessing.arrays import Ragged, unit
 from revdict.preprocessing.lexicon import Lexicon, Sense
@@ -68,7 +70,7 @@ def test_families_are_ranked_by_the_probability_of_all_their_entries(queries):
 
 
 @pytest.mark.parametrize("size", [20_001, 300])
-@pytest.mark.parametrize("share", [1, 0.5, 0.001, 0])
+@pytest.mark.parametrize("share", [1, 0.95, 0.5, 0.001, 0])
 def test_the_scan_finds_the_nearest_allowed_rows_alone_and_in_a_batch(share, size):
     random = np.random.default_rng(0)
     rows = unit(random.normal(size=(size, 24)) @ random.normal(size=(24, 384))).astype(np.float32)
@@ -76,15 +78,28 @@ def test_the_scan_finds_the_nearest_allowed_rows_alone_and_in_a_batch(share, siz
     queries = unit(rows[:5] + rows[5:10])
     for exact in False, True:
         vectors = Vectors(pack_vectors("v", rows, bonus), "v", exact=exact)
-        found = vectors.nearest(queries, 50, vectors.ceilings(allowed))
+        found, cosines = vectors.nearest(queries, 50, allowed)
         for i, query in enumerate(queries):
             nearest, order = found.row(i), np.argsort(-rows @ query - bonus)
             assert allowed[nearest].all()
             assert min(50, allowed.sum()) == len(set(nearest)) == len(nearest)
             assert set(order[allowed[order]][:25]) <= set(nearest)
-            assert list(nearest) == list(vectors.nearest(query[None], 50, vectors.ceilings(allowed)).values)
+            alone, same = vectors.nearest(query[None], 50, allowed)
+            assert (list(nearest), list(cosines[found.owners() == i])) == (list(alone.values), list(same))
         expected = (rows[found.values] * queries[found.owners()]).sum(axis=1)
         assert vectors.cosines(queries, found) == pytest.approx(expected, abs=0.01)
+        assert cosines == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize(("size", "width"), [(1, 384), (2, 16), (900, 128), (900, 768)])
+@pytest.mark.parametrize("lean", [0, 3])
+def test_cosines_hold_for_any_encoder_even_one_whose_vectors_all_lean_one_way(size, width, lean):
+    random = np.random.default_rng(0)
+    rows = unit(random.uniform(-1, 1, (size + 1, width)) + lean * random.choice([-1, 1], width))
+    query, rows = rows[:1].clip(-0.3, 0.3), rows[1:]
+    vectors = Vectors(pack_vectors("v", rows, np.zeros(size)), "v")
+    cosines = vectors.cosines(query, Ragged.joined([np.arange(size)]))
+    assert cosines == pytest.approx(rows @ query[0], abs=0.01)
 
 
 @pytest.mark.parametrize(
@@ -103,23 +118,14 @@ def test_weights_survive_their_compression(tmp_path):
     random = np.random.default_rng(0)
     delta, query = random.normal(size=(2, 64, 4))
     vectors = unit(random.normal(size=(300, 100)) @ random.normal(size=(100, 384)))
-    learned = WordVectors([f"wörd {i}" for i in range(300)], vectors, np.arange(300) == 7)
-    save_encoder(tmp_path, "some/base", "", {"0.up.a": delta}, {"0.up.a": query}, {"de": learned})
+    learned = WordVectors([f"wörd {i}" for i in range(300)], vectors, np.arange(300) == 7, np.ones(300))
+    save_encoder(
+        tmp_path, "some/base", "", {"0.up.a": delta}, {"0.up.a": query}, {"de": as_components(learned)}
+    )
     weights = find_weights(str(tmp_path), "de")
-    words, restored, described, _ = weights.word_vectors("de")
+    words, read, described, _ = restored(weights.word_vectors("de"), encoder=None)
     assert weights.deltas()["0.up.a"] == pytest.approx(delta, abs=0.15)
     assert weights.query_deltas()["0.up.a"] == pytest.approx(query, abs=0.15)
     assert (weights.base, words[299], described.nonzero()[0].tolist()) == ("some/base", "wörd 299", [7])
-    assert (restored * vectors).sum(axis=1).min() > 0.99
-    assert weights.word_vectors("fr") is None
-
-
-def test_a_word_vector_is_stored_with_as_many_components_as_it_is_worth(tmp_path):
-    vectors = unit(np.random.default_rng(0).normal(size=(600, 200)))
-    learned = WordVectors(
-        [str(i) for i in range(600)], vectors, np.ones(600, bool), np.repeat([200, 20], 300)
-    )
-    save_encoder(tmp_path, "some/base", "en", {}, {}, {"en": learned})
-    fit = (find_weights(str(tmp_path), "en").word_vectors("en").vectors * vectors).sum(axis=1)
-    assert fit[:300].min() > 0.98
-    assert 0.2 < fit[300:].mean() < 0.6
+    assert (read * vectors).sum(axis=1).min() > 0.99
+    assert not weights.word_vectors("fr")

@@ -8,7 +8,10 @@ import numpy as np
 import pytest
 
 from revdict import ReverseDictionary
+from revdict.hybrid.building import encoder_part
+from revdict.hybrid.encoder import Encoder
 from revdict.hybrid.weights import find_weights
+from revdict.hybrid.word_vectors import restored
 from revdict.index import Index
 from revdict.shelf import FORMAT
 from revdict.training.runs import Run
@@ -39,13 +42,15 @@ def test_a_stored_run_predicts_what_it_did(tmp_path, name):
     assert run.predict(run.dataset("en").test.glosses, "en") == pytest.approx(then, abs=1e-4)
 
 
-@pytest.mark.parametrize(("version", "layer"), [(1, "5.mix"), (2, "4.mix")])
+@pytest.mark.parametrize(("version", "layer"), [(1, "5.mix"), (2, "4.mix"), (3, "4.mix")])
 def test_stored_weights_give_the_vectors_they_did_and_still_search(tmp_path, wordnet, version, layer):
     unpack(f"weights-format-{version}", tmp_path)
     folder = str(tmp_path / "hybrid-english")
-    weights = find_weights(folder, "en")
-    learned = weights.word_vectors("en")
-    assert learned.vectors == pytest.approx(np.load(tmp_path / "expected.npy"), abs=1e-3)
+    weights, expected = find_weights(folder, "en"), np.load(tmp_path / "expected.npy")
+    learned = restored(weights.word_vectors("en"), Encoder(encoder_part(weights)))
+    # From format 3 on they are made with the int8 encoder, which rounds differently on each processor.
+    assert learned.vectors == pytest.approx(expected, abs=1e-3 if version < 3 else 0.04)
+    assert (learned.vectors * expected).sum(axis=1).min() > 0.98
     assert weights.query_deltas().keys() == {f"{layer}.a", f"{layer}.b"}
     words = ReverseDictionary(Index.of(wordnet.restrict(learned.words), folder))
     assert words.search("someone who fixes your teeth")[0].word == "dentist"

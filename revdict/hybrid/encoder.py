@@ -15,19 +15,22 @@ MAX_SENSE_TOKENS = 64
 _BATCH_TOKENS = 192  # larger batches are no faster, and take more memory
 
 
+def open_model(model: Array) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # whole batches run side by side, which wastes less
+    options.log_severity_level = 3
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # they keep what each shape needed
+    # The graph is fused already, and the runtime's fused residual norm is the slower one.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    return onnxruntime.InferenceSession(model.tobytes(), options, providers=["CPUExecutionProvider"])
+
+
 class Encoder:
     def __init__(self, arrays: Arrays) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # whole batches run side by side, which wastes less
-        options.log_severity_level = 3
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False  # they keep what each shape needed
-        # The graph is fused already, and the runtime's fused residual norm is the slower one.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        self._session = onnxruntime.InferenceSession(
-            arrays["model"].tobytes(), options, providers=["CPUExecutionProvider"]
-        )
+        self._session = open_model(arrays["model"])
         self._tokenizer = compile_tokenizer(arrays["tokenizer"].tobytes().decode(), MAX_TOKENS)
-        self._tokens, self._positions = arrays["tokens"], arrays["positions"]
+        self._tokens, self._steps = arrays["tokens"], arrays["token_steps"]
+        self._positions = arrays["positions"]
         self.size: int = self._tokens.shape[1]
 
     def tokenize(self, text: str, limit: int = MAX_TOKENS) -> list[int]:
@@ -49,7 +52,7 @@ class Encoder:
 
         def run(places: list[int]) -> None:
             tokens = np.array([ids[i] for i in places])
-            embedded = self._tokens[tokens] + self._positions[: tokens.shape[1]]
+            embedded = self._tokens[tokens] * self._steps[tokens] + self._positions[: tokens.shape[1]]
             vectors[places] = self._session.run(None, {"embedded": embedded})[0]
 
         on_all_cores(run, batches)

@@ -18,10 +18,12 @@ def export_encoder(checkpoint: Checkpoint, deltas: Arrays) -> dict[str, Array]:
     for layer in {name.removesuffix(".a") for name in deltas if name.endswith(".a")}:
         low_rank = deltas[f"{layer}.a"].astype(np.float32) @ deltas[f"{layer}.b"].astype(np.float32)
         weights[f"{layer}.kernel"] = weights[f"{layer}.kernel"] + low_rank
+    steps = np.maximum(np.abs(weights["tokens"]).max(axis=1, keepdims=True), 1e-12) / 127
     return {
         "model": np.frombuffer(_model(checkpoint._replace(weights=weights)), np.uint8),
         "tokenizer": np.frombuffer(checkpoint.tokenizer_json.encode(), np.uint8),
-        "tokens": weights["tokens"].astype(np.float16),
+        "tokens": np.rint(weights["tokens"] / steps).astype(np.int8),
+        "token_steps": steps.astype(np.float32),
         "positions": weights["positions"][:MAX_TOKENS],
     }
 
@@ -83,9 +85,13 @@ def _model(checkpoint: Checkpoint) -> bytes:
     mean = graph.add("ReduceMean", x, axes=[1], keepdims=0)
     size = checkpoint.weights["tokens"].shape[1]
     inputs = [helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["texts", "tokens", size])]
-    outputs = [helper.make_tensor_value_info(mean, TensorProto.FLOAT, ["texts", size])]
+    output = helper.make_tensor_value_info(mean, TensorProto.FLOAT, ["texts", size])
+    return serialized(graph.nodes, inputs, output, graph.constants)
+
+
+def serialized(nodes: list[Any], inputs: list[Any], output: Any, constants: list[Any]) -> bytes:
     return helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
+        helper.make_graph(nodes, "revdict", inputs, [output], constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)],
         ir_version=8,
     ).SerializeToString()

@@ -19,10 +19,11 @@ from revdict.preprocessing.query import Query
 from revdict.preprocessing.ranking import Allowed
 
 DEPTH = 120  # senses retrieved, for up to 100 results
-_SENSES_OF_A_WORD, _SENSES_OF_A_TERM = 2, 8
+_WORD_ROWS = 240  # word vectors retrieved, likewise
+_SENSES_OF_A_TERM = 8
 _LINKED_TERMS = 24  # the first ones bring senses; all of them count as evidence
-_GROUP = 16  # queries that share a scan, at most
-_SCORES = 4_000_000  # that a scan holds
+_GROUP = 32  # queries that share a scan, at most
+_SCORES = 16_000_000  # that a scan holds
 # Too few descriptions ask for an opposite outright for the ranker to learn it, so that is a rule.
 _OUTRIGHT = 2.0
 
@@ -34,20 +35,26 @@ class Candidates(NamedTuple):
 
 
 class Masks(NamedTuple):
-    """An `Allowed`, carried over to what retrieval scans. The last two are `Vectors.ceilings`."""
+    """An `Allowed`, carried over to what retrieval scans."""
 
     entries: Array
     senses: Array
     word_rows: Array
 
 
+class _Near(NamedTuple):
+    pairs: Array  # of a query's number and a word, in order
+    rows: Array  # the word's vector that is nearest to the query
+    cosines: Array
+
+
 class Retriever:
     def __init__(self, index: Index, weights: Weights, *, exact: bool = False) -> None:
         self.tables = tables = index.tables
-        building, vectors = "revdict.hybrid.building", f"vectors-2{weights.version}"
-        self.encoder = Encoder(
-            index.part(f"encoder-1{weights.version}", lambda: import_module(building).encoder_part(weights))
-        )
+        building = "revdict.hybrid.building"
+        encoder, vectors = f"encoder-2{weights.version}", f"vectors-3{weights.version}"
+        self.encoder = Encoder(index.part(encoder, lambda: import_module(building).encoder_part(weights)))
+        index.forget(encoder)  # the runtime has its own copy of the model
         arrays = index.part(
             vectors,
             lambda: import_module(building).vectors_part(
@@ -56,21 +63,19 @@ class Retriever:
         )
         self.senses, self._words = (Vectors(arrays, name, exact=exact) for name in ("senses", "words"))
         self._row_word, self._word_row = arrays["row_word"], arrays["word_row"]
-        self._described = arrays["described"]
+        self._row_entry, self._described = arrays["row_entry"], arrays["described"]
         fixed = index.part("features-1", lambda: fixed_features(tables))
         self._fixed, self._stems = fixed["entries"], fixed["stems"]
         self._graph = weighted_graph(index)
         self._incoming = incoming_links(index, self._graph)
-        self.group = int(np.clip(_SCORES // max(len(self.senses), 1), 1, _GROUP))
+        self.group = int(np.clip(_SCORES // max(len(self.senses), len(self._words), 1), 1, _GROUP))
 
     def masks(self, allowed: Allowed) -> Masks:
         tables = self.tables
         entries = allowed.words.take(tables.entry_word) & allowed.senses.take(tables.entry_sense)
         senses = np.zeros(len(tables.glosses), bool)
         senses[tables.entry_sense.compress(entries)] = True
-        return Masks(
-            entries, self.senses.ceilings(senses), self._words.ceilings(allowed.words.take(self._row_word))
-        )
+        return Masks(entries, senses, allowed.words.take(self._row_word))
 
     def candidates(
         self, queries: Sequence[Query], vectors: Array, depth: int = DEPTH, masks: Masks | None = None
@@ -78,7 +83,8 @@ class Retriever:
         """Give it at most `group` queries."""
         tables = self.tables
         opposed, negated, outright = zip(*(opposites(tables, query) for query in queries), strict=True)
-        entries = self._gather(queries, vectors, opposed, depth, masks)
+        near = self._nearest_words(vectors, depth * _WORD_ROWS // DEPTH, masks)
+        entries = self._gather(queries, vectors, opposed, near, depth, masks)
         owners, words = entries.owners(), entries._replace(values=tables.entry_word.take(entries.values))
         entry_senses = tables.entry_sense.take(entries.values)
         firsts = run_starts(paired(owners, entry_senses))
@@ -93,7 +99,7 @@ class Retriever:
         )
         columns = [
             *sense_columns(owners, self.senses.cosines(vectors, senses).repeat(repeats)),
-            *self._word_columns(owners, vectors, words),
+            *self._word_columns(owners, vectors, words, near),
             *own_words(tables, queries, words, self._stems),
             gaps(owners, linked) / 5,
             is_opposed,
@@ -106,20 +112,29 @@ class Retriever:
             entries, features, _OUTRIGHT * np.take(outright, owners) * (is_opposed - is_negated)
         )
 
+    def _nearest_words(self, vectors: Array, k: int, masks: Masks | None) -> _Near:
+        """The words of each query's `k` nearest word vectors."""
+        rows, cosines = self._words.nearest(vectors, k, masks and masks.word_rows)
+        pairs = paired(rows.owners(), self._row_word.take(rows.values))
+        order = np.argsort(pairs, kind="stable")
+        firsts = order.take(run_starts(pairs.take(order)))
+        return _Near(pairs.take(firsts), rows.values.take(firsts), cosines.take(firsts))
+
     def _gather(
         self,
         queries: Sequence[Query],
         vectors: Array,
         opposed: Sequence[Array],
+        near: _Near,
         depth: int,
         masks: Masks | None,
     ) -> Ragged:
-        """The words of the nearest, best linked and opposite senses, and the nearest words' first senses."""
+        """The words of the nearest, best linked and opposite senses, and two senses of each near word."""
         tables, links = self.tables, self._graph.to_senses.targets
         terms = Ragged.joined([query.terms[:_LINKED_TERMS] for query in queries])
         places, lengths = links.spans(terms.values, depth * _SENSES_OF_A_TERM // DEPTH)
         sources = [
-            self.senses.nearest(vectors, depth, masks and masks.senses),
+            self.senses.nearest(vectors, depth, masks and masks.senses)[0],
             Ragged.of_sorted(terms.owners().repeat(lengths), links.values.take(places), len(queries)),
             Ragged.joined([senses[: depth // 3] for senses in opposed]),
         ]
@@ -127,22 +142,24 @@ class Retriever:
         for senses in sources:
             entries, lengths = tables.sense_words.spans(senses.values)
             found.append(paired(senses.owners().repeat(lengths), entries))
-        rows = self._words.nearest(vectors, depth * 4 // 3, masks and masks.word_rows)
-        places, lengths = tables.word_entries.spans(self._row_word.take(rows.values), _SENSES_OF_A_WORD)
-        found.append(paired(rows.owners().repeat(lengths), tables.word_entries.values.take(places)))
+        firsts = tables.word_entries.values.take(tables.word_entries.starts.take(near.pairs & 0xFFFFFFFF))
+        found += [paired(near.pairs >> 32, firsts), paired(near.pairs >> 32, self._row_entry.take(near.rows))]
         pairs = np.sort(np.concatenate(found))
         pairs = pairs.take(run_starts(pairs))
         if masks:
             pairs = pairs[masks.entries.take(pairs & 0xFFFFFFFF)]
         return Ragged.of_sorted(pairs >> 32, pairs & 0xFFFFFFFF, len(queries))
 
-    def _word_columns(self, owners: Array, vectors: Array, words: Ragged) -> list[Array]:
-        rows = self._word_row.take(words.values)
-        has_vector = rows >= 0
-        known = np.flatnonzero(has_vector)
+    def _word_columns(self, owners: Array, vectors: Array, words: Ragged, near: _Near) -> list[Array]:
+        """A word has the cosine that it was retrieved with, or else that of its first vector."""
+        rows, pairs = self._word_row.take(words.values), paired(owners, words.values)
+        places, has_vector = near.pairs.searchsorted(pairs), rows >= 0
+        retrieved = np.append(near.pairs, -1).take(places) == pairs
         cosines, kinds = np.zeros((2, len(rows)), np.float32)
-        kinds[known] = 1 + self._described.take(rows.take(known))
-        cosines[known] = self._words.cosines(
-            vectors, Ragged.of_sorted(owners.take(known), rows.take(known), len(vectors))
+        kinds[has_vector] = 1 + self._described.take(rows[has_vector])
+        cosines[retrieved] = near.cosines.take(places[retrieved])
+        others = np.flatnonzero(has_vector & ~retrieved)
+        cosines[others] = self._words.cosines(
+            vectors, Ragged.of_sorted(owners.take(others), rows.take(others), len(vectors))
         )
         return [kinds, (cosines - 0.5) * 5 * has_vector, gaps(owners, cosines) * 5 * has_vector]

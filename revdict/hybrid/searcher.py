@@ -36,8 +36,12 @@ def rank_entries(ranker: Arrays, features: Array) -> Array:
     """What `models.ranker.Ranker` computes, without TensorFlow."""
     blocks = np.zeros((-(-len(features) // _BLOCK), _BLOCK, features.shape[1]), np.float32)
     blocks.reshape(-1, features.shape[1])[: len(features)] = features
-    hidden = np.maximum(blocks @ ranker["first.kernel"] + ranker["first.bias"], 0)
-    hidden = np.maximum(hidden @ ranker["second.kernel"] + ranker["second.bias"], 0)
+    hidden = blocks
+    for layer in "first", "second":
+        hidden = hidden @ ranker[f"{layer}.kernel"]
+        rows = hidden.reshape(len(hidden), _BLOCK * hidden.shape[-1])  # long rows are added to faster
+        rows += np.tile(ranker[f"{layer}.bias"], _BLOCK)
+        np.maximum(hidden, 0, out=hidden)
     return (hidden @ ranker["score.kernel"] + blocks @ ranker["direct.kernel"]).ravel()[: len(features)]
 
 

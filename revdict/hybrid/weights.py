@@ -4,7 +4,8 @@
 
 - `deltas.npz`: low-rank changes to the encoder's kernels.
 - `query.npz`: changes that take their place when the encoder reads a description.
-- `words.npz`, or `words-LANG.npz` for each of several languages: vectors of the likelier words.
+- `words.npz`, or `words-LANG.npz` for each of several languages: vectors of the likelier words, in a
+  form of `word_vectors.py`.
 """
 
 import json
@@ -16,21 +17,12 @@ from zipfile import ZIP_LZMA, ZipFile
 
 import numpy as np
 
-from revdict.hybrid.vectors import main_axes, quantize
-from revdict.preprocessing.arrays import Array, Arrays, unit
+from revdict.preprocessing.arrays import Array, Arrays
 from revdict.preprocessing.errors import RevdictError
 
-FORMAT = 2
+FORMAT = 3
 SHIPPED = Path(__file__).parent / "shipped"
 _LEVELS = 15  # of a stored delta, on each side of 0
-_STEP = 0.03  # of a word vector's stored components; 128 of them then compress to about 60 bytes
-
-
-class WordVectors(NamedTuple):
-    words: list[str]
-    vectors: Array
-    described: Array  # whether informal descriptions went into each
-    components: Array | int = 128  # how many main ones of each are worth storing
 
 
 class Weights(NamedTuple):
@@ -49,14 +41,9 @@ class Weights(NamedTuple):
     def query_deltas(self) -> dict[str, Array]:
         return self._kernels("query") or self.deltas()
 
-    def word_vectors(self, lang: str) -> WordVectors | None:
-        stored = self._load(_words_file(self.lang, lang)) if self.tuned else {}
-        if not stored:
-            return None
-        if "spread" in stored:
-            stored |= _from_format_1(stored)
-        vectors = unit(stored["codes"].T @ stored["axes"].astype(np.float32) + stored["centre"])
-        return WordVectors(stored["words"].tobytes().decode().split("\n"), vectors, stored["described"])
+    def word_vectors(self, lang: str) -> dict[str, Array]:
+        """As they are stored, for `word_vectors.restored`; nothing if the language has none."""
+        return self._load(_words_file(self.lang, lang)) if self.tuned else {}
 
     def _kernels(self, file: str) -> dict[str, Array]:
         stored = self._load(file) if self.tuned else {}
@@ -85,10 +72,10 @@ def find_weights(encoder: str, lang: str) -> Weights:
 
 
 def save_encoder(
-    folder: Path, base: str, lang: str, deltas: Arrays, query: Arrays, words: Mapping[str, WordVectors]
+    folder: Path, base: str, lang: str, deltas: Arrays, query: Arrays, words: Mapping[str, Arrays]
 ) -> None:
-    """Writes everything but the ranker. `words` has each language's."""
-    files = {_words_file(lang, own): _coded(vectors) for own, vectors in words.items()}
+    """Writes everything but the ranker. `words` has each language's word vectors."""
+    files = {_words_file(lang, own): dict(stored) for own, stored in words.items()}
     for file, kernels in ("deltas", deltas), ("query", query):
         for name, value in kernels.items():
             scale = np.maximum(np.abs(value).max(axis=0), 1e-12) / _LEVELS
@@ -107,25 +94,3 @@ def save_encoder(
 
 def _words_file(weights_lang: str, lang: str) -> str:
     return "words" if weights_lang else f"words-{lang}"
-
-
-def _coded(learned: WordVectors) -> dict[str, Array]:
-    centre, axes = main_axes(learned.vectors, int(np.max(learned.components)))
-    codes = quantize(axes @ (learned.vectors - centre).T, 1 / _STEP)
-    return {
-        "words": np.frombuffer("\n".join(learned.words).encode(), np.uint8),
-        "described": learned.described,
-        "codes": np.ascontiguousarray(codes * (np.arange(len(axes))[:, None] < learned.components)),
-        "axes": (axes * _STEP).astype(np.float16),
-        "centre": centre,
-    }
-
-
-def _from_format_1(stored: Arrays) -> dict[str, Array]:
-    """There each dimension had two bits, for one of four multiples of its spread."""
-    codes = stored["codes"][:, :, None] >> np.array([0, 2, 4, 6], np.uint8) & 3
-    return {
-        "codes": np.array([-1.510, -0.453, 0.453, 1.510], np.float32)[codes.reshape(len(codes), -1).T],
-        "axes": np.diag(stored["spread"]),
-        "described": np.zeros(len(codes), bool),
-    }

@@ -7,7 +7,7 @@ import numpy as np
 
 from revdict.hybrid.encoder import MAX_SENSE_TOKENS, Encoder
 from revdict.hybrid.training.pairs import MAX_DESCRIPTION_TOKENS, Clue
-from revdict.hybrid.training.words import clue_sums, clue_weights
+from revdict.hybrid.training.words import Groups
 from revdict.models.bert import pack
 from revdict.models.tuning import Batch
 from revdict.preprocessing.arrays import Array, unit
@@ -30,11 +30,11 @@ class Field:
 
     def __init__(self, corpus: Corpus, clue_vectors: Array) -> None:
         self._tables, self._senses, self.clues, stressed = corpus
-        self._words = np.array([clue.word for clue in self.clues])
-        self._shares = clue_vectors * clue_weights(self.clues)[:, None].astype(np.float16)
-        words, self._sums = clue_sums(self.clues, clue_vectors)
+        groups = Groups.by_word(self.clues)
+        self._words, self._sums = groups.words[groups.owners], groups.sums(clue_vectors)
+        self._shares = clue_vectors * groups.weights[:, None].astype(np.float16)
         self._rows = np.full(len(self._tables.words), -1)
-        self._rows[words] = np.arange(len(words))
+        self._rows[groups.words] = np.arange(len(groups.words))
         is_gloss = np.array([clue.pos > 0 for clue in self.clues])
         described, glosses = np.flatnonzero(~is_gloss), np.flatnonzero(is_gloss)
         random = np.random.default_rng(0)

@@ -1,48 +1,42 @@
-"""Takes out of a word's clues what they share with the clues that are mistaken for that word."""
-
-from collections.abc import Sequence
+"""Takes out of a group's clues what they share with the clues that are mistaken for them."""
 
 import numpy as np
 from keras import ops
 
-from revdict.hybrid.training.pairs import Clue
-from revdict.hybrid.training.words import clue_sums, clue_weights
+from revdict.hybrid.training.words import Groups
 from revdict.preprocessing.arrays import Array, unit
 
 # Each round meets the rivals that the last one left: 1 / temperature, and the share of them then taken out.
 _ROUNDS = (16, 0.8), (20, 0.94), (22, 1.0)
-_SAMPLE, _BATCH = 100_000, 1024  # clues
-_PRIOR = 0.03  # in cosine, for each step in the logarithm of a word's number of descriptions
+_SAMPLE, _BATCH = 60_000, 1024  # clues
+_PRIOR = 0.03  # in cosine, for each step in the logarithm of a group's number of descriptions
 
 
-def contrasted(clues: Sequence[Clue], vectors: Array) -> Array:
-    """The clues' vectors, each less the mean of its word's rivals, as in Rocchio's classifier."""
-    words, sums = clue_sums(clues, vectors)
-    if len(words) < 2:
+def contrasted(groups: Groups, vectors: Array) -> Array:
+    """The clues' vectors, each less the mean of its group's rivals, as in Rocchio's classifier."""
+    if groups.words[0] == groups.words[-1]:
         return vectors
-    owners, weights = words.searchsorted([clue.word for clue in clues]), clue_weights(clues)
-    means = sums / np.bincount(owners, weights)[:, None]
-    prior = _PRIOR * np.log(np.bincount(owners, [not clue.pos for clue in clues]) + 0.3)
+    means, prior = groups.sums(vectors) / groups.totals()[:, None], _PRIOR * np.log(groups.described + 0.3)
     random, found, rivals = np.random.default_rng(0), [], np.zeros_like(means)
     for sharpness, share in _ROUNDS:
-        sample = np.argsort(random.exponential(1 / weights))[:_SAMPLE]
+        sample = np.argsort(random.exponential(1 / groups.weights))[:_SAMPLE]
         scorer = sharpness * np.column_stack([unit(means - rivals), prior])
-        found.append(_rival_means(scorer, vectors[sample], owners[sample]))
+        found.append(_rival_means(scorer, groups.words, vectors[sample], groups.words[groups.owners[sample]]))
         rivals = share * np.mean(found, axis=0)
-    return vectors - rivals.astype(vectors.dtype)[owners]
+    return vectors - rivals.astype(vectors.dtype)[groups.owners]
 
 
-def _rival_means(words: Array, clues: Array, owners: Array) -> Array:
-    """For each word, the mean of other words' clues, weighted by how likely each is to be taken for it.
+def _rival_means(groups: Array, words: Array, clues: Array, meant: Array) -> Array:
+    """For each group, the mean of other words' clues, weighted by how likely each is to be taken for it.
 
-    A clue's logit for a word is their product, plus the last column of `words`.
+    A clue's logit for a group is their product, plus the last column of `groups`.
     """
-    scorer = ops.cast(words.astype(np.float32), "bfloat16")
+    scorer = ops.cast(groups.astype(np.float32), "bfloat16")
     sums = ops.zeros(scorer.shape)
     for start in range(0, len(clues), _BATCH):
         rows = slice(start, start + _BATCH)
         batch = ops.cast(np.pad(clues[rows], ((0, 0), (0, 1)), constant_values=1), "bfloat16")
-        own = ops.arange(len(words))[None] == ops.cast(owners[rows, None], "int32")
+        own = ops.cast(words[None], "int32") == ops.cast(meant[rows, None], "int32")
         mistaken = ops.softmax(ops.where(own, -99.0, ops.matmul(batch, ops.transpose(scorer))))
         sums += ops.cast(ops.matmul(ops.transpose(mistaken), batch), "float32")
     totals = ops.convert_to_numpy(sums)

@@ -12,6 +12,7 @@ from revdict.hybrid.senses import encode_all, encode_senses
 from revdict.hybrid.training import claims, contests
 from revdict.hybrid.training.contrast import contrasted
 from revdict.hybrid.training.pairs import DESCRIPTIONS, SENSES, Clue, align, batches
+from revdict.hybrid.training.words import Groups
 from revdict.models.tuning import ClueMatcher, QueryMatcher, SenseMatcher, tune
 from revdict.preprocessing.arrays import Array, Arrays
 from revdict.preprocessing.pretrained import Checkpoint
@@ -72,7 +73,8 @@ def query_round(
         encoder, fields = Encoder(export_encoder(checkpoint, deltas)), []
         for corpus in corpora:
             vectors = encode_clues(encoder, corpus.clues, plan.folder / corpus.tables.lang)
-            fields.append(contests.Field(corpus, contrasted(corpus.clues, vectors) if contrast else vectors))
+            vectors = contrasted(Groups.by_word(corpus.clues), vectors) if contrast else vectors
+            fields.append(contests.Field(corpus, vectors))
         stream = contests.batches(fields, encoder, np.random.default_rng(plan.seed))
         model = QueryMatcher(checkpoint, plan.rank, contests.DESCRIPTIONS)
         steps = plan.steps(sum(len(field.asked) for field in fields), contests.DESCRIPTIONS)

@@ -9,7 +9,7 @@ import numkong
 import numpy as np
 
 from revdict.hybrid.encoder import MAX_SENSE_TOKENS, Encoder
-from revdict.hybrid.senses import sense_texts
+from revdict.hybrid.senses import meant_entries, sense_texts
 from revdict.hybrid.vectors import quantize
 from revdict.models.bert import pack
 from revdict.models.tuning import Batch
@@ -70,16 +70,9 @@ def description_clues(descriptions: Sequence[Description], tables: Tables) -> li
 
 def meant_senses(clues: Sequence[Clue], clue_vectors: Array, tables: Tables, sense_vectors: Array) -> Array:
     """The nearest sense of each clue's word; -1 for a gloss of a sense that the lexicon lacks."""
-    meant = np.full(len(clues), -1)
-    for i, (clue, vector) in enumerate(zip(clues, clue_vectors, strict=True)):
-        entries = tables.word_entries.row(clue.word)
-        own = tables.entry_sense[entries]
-        fit = sense_vectors[own] @ vector.astype(np.float32) - 0.02 * np.log1p(tables.entry_number[entries])
-        if clue.pos:
-            fit[tables.sense_pos[own] != clue.pos] = -1
-        if not clue.pos or fit.max() >= _LEAST_MATCH:
-            meant[i] = own[fit.argmax()]
-    return meant
+    words, pos = np.array([clue.word for clue in clues]), np.array([clue.pos for clue in clues])
+    entries, fits = meant_entries(tables, sense_vectors, words, clue_vectors, pos)
+    return np.where((pos == 0) | (fits >= _LEAST_MATCH), tables.entry_sense[entries], -1)
 
 
 def align(clues: Sequence[Clue], clue_vectors: Array, tables: Tables, sense_vectors: Array) -> list[Pair]:

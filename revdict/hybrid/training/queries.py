@@ -5,19 +5,32 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
+from revdict.evaluation.leaks import is_near_copy
+from revdict.hybrid.training.pairs import Clue
 from revdict.preprocessing.lexicon import Lexicon
 from revdict.preprocessing.readers.queries import Description
+from revdict.preprocessing.tables import Tables
 from revdict.preprocessing.text import normalize
 
 _GLOSSES = 2000
 
 
 def held_out(
-    descriptions: Sequence[Description], random: Random
+    descriptions: Sequence[Description], random: Random, one_in: int = 7
 ) -> tuple[list[Description], list[Description]]:
     """Descriptions for the encoder and the word vectors, and others for the ranker."""
-    shuffled, cut = random.sample(descriptions, len(descriptions)), -(-len(descriptions) // 7)
+    shuffled, cut = random.sample(descriptions, len(descriptions)), -(-len(descriptions) // one_in)
     return shuffled[cut:], shuffled[:cut]
+
+
+def without_near_copies(
+    descriptions: Sequence[Description], clues: Sequence[Clue], tables: Tables
+) -> list[Description]:
+    """A model repeats itself far oftener than a person hits on its words, which would flatter a check."""
+    texts = defaultdict(list)
+    for clue in clues:
+        texts[tables.words[clue.word]].append(clue.text)
+    return [d for d in descriptions if not any(is_near_copy(d[1], text) for text in texts[normalize(d.word)])]
 
 
 def glosses_as_queries(lexicon: Lexicon, random: Random) -> tuple[Lexicon, list[Description]]:

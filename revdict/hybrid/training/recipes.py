@@ -18,10 +18,12 @@ from revdict.hybrid.training.contests import Corpus
 from revdict.hybrid.training.contrast import contrasted
 from revdict.hybrid.training.encoder import Round, encode_clues, joint_round, query_round, sense_round
 from revdict.hybrid.training.pairs import Clue, description_clues, gloss_clues, spelling_clues
-from revdict.hybrid.training.queries import glosses_as_queries, held_out
+from revdict.hybrid.training.pursuit import as_blends
+from revdict.hybrid.training.queries import glosses_as_queries, held_out, without_near_copies
 from revdict.hybrid.training.ranker import Example, examples, ranks, train_ranker
-from revdict.hybrid.training.words import in_tiers, with_own_senses, word_vectors
-from revdict.hybrid.weights import WordVectors, find_weights, save_encoder
+from revdict.hybrid.training.words import Groups, word_vectors
+from revdict.hybrid.weights import find_weights, save_encoder
+from revdict.hybrid.word_vectors import as_components
 from revdict.index import Index
 from revdict.preprocessing.arrays import Array, Arrays
 from revdict.preprocessing.lexicon import Lexicon
@@ -73,8 +75,8 @@ class Job(NamedTuple):
         return Round(self.work / name, rank, passes, rate, self.seed)
 
     def word_vectors(
-        self, encoder: Encoder, corpus: Corpus, held: Sequence[Description], *, contrast: bool = False
-    ) -> tuple[WordVectors, WordVectors]:
+        self, encoder: Encoder, corpus: Corpus, held: Sequence[Description], *, prototypes: bool = False
+    ) -> tuple[Arrays, Arrays]:
         """Those that the ranker is fitted with, and those from every clue.
 
         Some words have no description, so the ranker must also meet words that are right without one.
@@ -85,11 +87,12 @@ class Job(NamedTuple):
         bare = np.random.default_rng(self.seed).random(len(tables.words)) < _UNDESCRIBED
         rows = [i for i, clue in enumerate(seen) if clue.pos or not bare[clue.word]]
 
-        def learned(clues: Sequence[Clue], vectors: Array) -> WordVectors:
-            if not contrast:
-                return word_vectors(tables, clues, vectors)
-            clues, vectors = with_own_senses(tables, corpus.senses, clues, vectors)
-            return in_tiers(tables, word_vectors(tables, clues, contrasted(clues, vectors)))
+        def learned(clues: Sequence[Clue], vectors: Array) -> Arrays:
+            if not prototypes:
+                return as_components(word_vectors(tables, Groups.by_word(clues), vectors)[0])
+            groups = Groups.by_meaning(clues, vectors)
+            found, kept = word_vectors(tables, groups, contrasted(groups, vectors))
+            return as_blends(found, groups.totals()[kept], encoder)
 
         return learned([seen[i] for i in rows], vectors[rows]), learned(clues, vectors)
 
@@ -126,7 +129,10 @@ def _tune_english(
     deltas = sense_round(checkpoint, deltas, query, corpus, plan)
     senses = encode_senses(Encoder(export_encoder(checkpoint, deltas)), tables, plan.folder)
     save_encoder(folder, ENGLISH, "en", deltas, query, {})
-    return deltas, query, corpus._replace(senses=senses), held
+    # These are all of common words. Fewer are held out, so that about half of the ranker's answers are rarer.
+    later, also_held = held_out(job.read("en", "train.homemade-*"), Random(job.seed), one_in=14)
+    corpus = Corpus(tables, senses, [*corpus.clues, *description_clues(later, tables)])
+    return deltas, query, corpus, held + also_held
 
 
 def train_english(job: Job, folder: Path) -> None:
@@ -134,10 +140,11 @@ def train_english(job: Job, folder: Path) -> None:
     checkpoint, lexicon = load_checkpoint(ENGLISH), job.lexicon("en", slice(1))
     deltas, query, corpus, held = _tune_english(job, folder, checkpoint, Index.of(lexicon).tables)
     late = held + job.read("en", "train.dev-words")
-    partial, whole = job.word_vectors(_encoder(checkpoint, folder), corpus, late, contrast=True)
+    partial, whole = job.word_vectors(_encoder(checkpoint, folder), corpus, late, prototypes=True)
     save_encoder(folder, ENGLISH, "en", deltas, query, {"en": partial})
     # Dev words have no description in these vectors, and most words that people ask for do. So check both.
     dev, others, fitted = job.read("en", "dev*"), held[1::8], [d for i, d in enumerate(held) if i % 8 != 1]
+    others = without_near_copies(others, corpus.clues, corpus.tables)
     first = job.retriever("first", lexicon, folder)
     train, checks, known = (examples(first, descriptions) for descriptions in (fitted, dev, others))
     train += examples(first, fitted[1::6], narrow=True)
