@@ -22,7 +22,7 @@ from revdict.shelf import DEFAULT, open_index
 
 MAX_K = 1000
 MAX_EXPLAINED = 100  # words in one answer
-_CHUNK = 512  # descriptions given to a method at once
+_CHUNK = 1024  # descriptions given to a method at once
 _NO_TERMS = np.empty(0, np.int32)
 
 Method = str | PathLike[str]

@@ -154,8 +154,17 @@ def test_a_glossary_of_five_rows_works():
     assert found(ReverseDictionary(Index.of(Lexicon("en", GLOSSARY))), "where sailors cook")[0] == "galley"
 
 
+def test_a_second_index_encodes_nothing_but_its_own_senses(words, monkeypatch):
+    words.search("frozen dessert")
+    encode, encoded = Encoder.encode, []
+    monkeypatch.setattr(Encoder, "encode", lambda *given: encoded.extend(given[1]) or encode(*given))
+    ReverseDictionary(Index.of(Lexicon("en", GLOSSARY))).searcher("hybrid")
+    assert len(encoded) == len(GLOSSARY)
+
+
 def test_an_interrupted_build_resumes(home, monkeypatch):
     monkeypatch.setattr("revdict.hybrid.senses._STEP", 2)
+    monkeypatch.setattr("revdict.hybrid.weights.Weights.word_vectors", lambda *_: {})  # count senses alone
     encode, encoded = Encoder.encode, []
 
     def stopping(self, texts, *limit):

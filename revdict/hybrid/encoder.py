@@ -39,8 +39,11 @@ class Encoder:
         return ids if len(ids) <= limit else [*ids[: limit - 1], ids[-1]]
 
     def encode(self, texts: Sequence[str], limit: int = MAX_TOKENS) -> Array:
-        """A unit vector for each text. Texts of one length share a batch, so nothing is padded."""
-        ids = [self.tokenize(text, limit) for text in texts]
+        """A unit vector for each text."""
+        return self.encode_tokens([self.tokenize(text, limit) for text in texts])
+
+    def encode_tokens(self, ids: Sequence[list[int]], threads: int = 64) -> Array:
+        """Texts of one length share a batch, so nothing is padded."""
         by_length = defaultdict(list)
         for i, tokens in enumerate(ids):
             by_length[len(tokens)].append(i)
@@ -48,12 +51,12 @@ class Encoder:
         for length, places in by_length.items():
             step = max(1, _BATCH_TOKENS // length)
             batches += [places[i : i + step] for i in range(0, len(places), step)]
-        vectors = np.empty((len(texts), self.size), np.float32)
+        vectors = np.empty((len(ids), self.size), np.float32)
 
         def run(places: list[int]) -> None:
             tokens = np.array([ids[i] for i in places])
             embedded = self._tokens[tokens] * self._steps[tokens] + self._positions[: tokens.shape[1]]
             vectors[places] = self._session.run(None, {"embedded": embedded})[0]
 
-        on_all_cores(run, batches)
+        on_all_cores(run, batches, threads)
         return unit(vectors)

@@ -28,7 +28,7 @@ _BLOCK = 64  # rows; for a larger product BLAS wakes its threads, which costs mo
 # The ranker is fitted to find words, in whichever sense, so the cosine has more say in the definition shown.
 _NEARNESS = 2.5
 _KEPT_MASKS = 4
-_CHUNK = 1024  # queries encoded at a time
+CHUNK = 1024  # queries at a time
 _THREADS = 4  # more would only wait for the interpreter, and take memory
 
 
@@ -84,11 +84,6 @@ class Encoded(Searcher):
         if self._weights.lang and not query.known:
             super().check(query)
 
-    def _encoded(self, queries: Sequence[Query]) -> Iterator[tuple[Sequence[Query], Array]]:
-        for start in range(0, len(queries), _CHUNK):
-            chunk = queries[start : start + _CHUNK]
-            yield chunk, self._retriever.encoder.encode([query.text for query in chunk])
-
 
 class Hybrid(Encoded):
     def __init__(self, index: Index, *, exact: bool = False) -> None:
@@ -111,11 +106,25 @@ class Hybrid(Encoded):
     def _ranked(
         self, queries: Sequence[Query], depth: int, allowed: Allowed | None
     ) -> Iterator[tuple[Array, Array, Array]]:
-        masks, size = self._masks(allowed), self._retriever.group
-        for chunk, vectors in self._encoded(queries):
-            groups = [(chunk[i : i + size], vectors[i : i + size]) for i in range(0, len(chunk), size)]
-            for found in on_all_cores(lambda group: self._order(*group, depth, masks), groups, _THREADS):
-                yield from found
+        masks = self._masks(allowed)
+        for start in range(0, len(queries), CHUNK):
+            yield from self._rank_chunk(queries[start : start + CHUNK], depth, masks)
+
+    def _rank_chunk(
+        self, queries: Sequence[Query], depth: int, masks: Masks | None
+    ) -> list[tuple[Array, Array, Array]]:
+        """Queries of like length go together. While one thread encodes, another can have the interpreter."""
+        encoder, size = self._retriever.encoder, self._retriever.group
+        ids = [encoder.tokenize(query.text) for query in queries]
+        order = np.argsort([-len(tokens) for tokens in ids], kind="stable")
+
+        def rank(start: int) -> list[tuple[Array, Array, Array]]:
+            rows = order[start : start + size].tolist()
+            vectors = encoder.encode_tokens([ids[i] for i in rows], threads=1)
+            return self._order([queries[i] for i in rows], vectors, depth, masks)
+
+        found = [hits for group in on_all_cores(rank, range(0, len(ids), size), _THREADS) for hits in group]
+        return [found[i] for i in order.argsort()]
 
     def _order(
         self, queries: Sequence[Query], vectors: Array, depth: int, masks: Masks | None

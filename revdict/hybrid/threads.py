@@ -14,7 +14,7 @@ _Result = TypeVar("_Result")
 
 def on_all_cores(work: Callable[[_Job], _Result], jobs: Sequence[_Job], most: int = 64) -> list[_Result]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if min(cores, len(jobs)) < 2:
+    if min(cores, most, len(jobs)) < 2:
         return [work(job) for job in jobs]
     return list(_pool(min(cores, most), os.getpid()).map(work, jobs))
 

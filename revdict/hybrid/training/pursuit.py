@@ -27,21 +27,21 @@ def as_blends(learned: WordVectors, worth: Array, encoder: Encoder) -> dict[str,
 def pursue(atoms: Array, targets: Array, lengths: Array) -> Blends:
     """Each target as a blend of at most its length of `atoms` and earlier blends."""
     known = np.concatenate([atoms, targets], dtype=np.float32)
-    small, stages = quantize(known), []
+    stages = []
     with progress_bar("Compressing prototypes", len(targets), "prototypes") as bar:
         for start in range(0, len(targets), STAGE):
             first, step = len(atoms) + start, slice(start, start + STAGE)
-            stages.append(_stage(known[:first], small[:first], targets[step], lengths[step]))
+            stages.append(_stage(known[:first], targets[step], lengths[step]))
             known[first:][:STAGE] = blended(known[:first], stages[-1])
-            small[first:][:STAGE] = quantize(known[first:][:STAGE])
             bar.update(len(lengths[step]))
     starts = starts_of(np.concatenate([stage.parts.lengths() for stage in stages]))
     parts = Ragged(starts, np.concatenate([stage.parts.values for stage in stages]))
     return Blends(parts, np.concatenate([stage.amounts for stage in stages]))
 
 
-def _stage(atoms: Array, small: Array, targets: Array, lengths: Array) -> Blends:
-    """`small` is the atoms in int8. Targets of like length share a batch."""
+def _stage(atoms: Array, targets: Array, lengths: Array) -> Blends:
+    """Targets of like length share a batch."""
+    small = np.pad(quantize(atoms), ((0, -len(atoms) % _BUNDLE), (0, 0)))
     order = np.argsort(lengths, kind="stable")
     batches = np.array_split(order, -(-len(order) // _BATCH))
     found = on_all_cores(lambda rows: _pursued(atoms, small, targets[rows], lengths[rows]), batches)
@@ -57,7 +57,7 @@ def _pursued(atoms: Array, small: Array, targets: Array, lengths: Array) -> list
     basis = np.zeros((len(targets), steps, atoms.shape[1]), np.float32)  # orthonormal; spans the chosen
     for step in range(steps):
         if step % _PICKS == 0:
-            near = _shortlist(small, rest)
+            near = np.minimum(_shortlist(small, rest), len(atoms) - 1)
             fresh = atoms[near]
             fresh -= fresh @ basis[:, :step].mT @ basis[:, :step]
         gains = (fresh @ rest[..., None])[..., 0] ** 2 / (np.einsum("ijk,ijk->ij", fresh, fresh) + 0.15)
@@ -75,12 +75,12 @@ def _pursued(atoms: Array, small: Array, targets: Array, lengths: Array) -> list
 def _shortlist(small: Array, rest: Array) -> Array:
     """[targets, candidates]: atoms that point along what is left of each target, or against it."""
     size = _BUNDLE if len(small) > 4 * _BUNDLE * _SHORTLIST else 1
-    scores = dots(small[len(small) % size :], quantize(unit(rest)))
+    scores = dots(small, quantize(unit(rest)))
     bundles = scores.reshape(size, -1, len(rest))
     strengths = np.maximum(bundles.max(axis=0), -bundles.min(axis=0)).T
     best = np.argpartition(-strengths, min(_SHORTLIST, strengths.shape[1] - 1))[:, :_SHORTLIST]
     within = np.abs(bundles[:, best, np.arange(len(rest))[:, None]]).argmax(axis=0)
-    return within * strengths.shape[1] + best + len(small) % size
+    return within * strengths.shape[1] + best
 
 
 def _rounded(atoms: Array, rows: Array, target: Array) -> tuple[Array, Array]:

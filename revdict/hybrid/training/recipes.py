@@ -154,7 +154,9 @@ def train_english(job: Job, folder: Path) -> None:
     negations = [e for e in checks + known if e.features[:, COLUMNS.index("opposed")].any()]
     groups = {"dev": checks, "training words": known, "negations": negations, "dev, pooled": pooled_checks}
     train += pooled
-    train += [e for e in train if e.features[e.right, COLUMNS.index("phrase")].any()]  # few ask for one
+    # Few ask for a phrase, and a word that has only glosses must hold its own against described ones.
+    train += [e for e in train if e.features[e.right, COLUMNS.index("phrase")].any()]
+    train += [e for e in train if (e.features[e.right, COLUMNS.index("vector_kind")] == 1).any()][::2]
     _fit(job, folder, train, {name: group for name, group in groups.items() if group}, _AGAIN)
 
 

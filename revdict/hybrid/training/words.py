@@ -35,7 +35,9 @@ class Groups(NamedTuple):
         """A described word's clues are clustered, since one mean blurs its meanings, and the ways to each."""
         whole, labels = cls.by_word(clues), np.zeros(len(clues), int)
         members = Ragged.grouping(whole.owners, np.arange(len(clues)), len(whole.words))
-        for rows in map(members.row, np.flatnonzero((whole.described > 0) & (members.lengths() > 1))):
+        for rows in map(
+            members.row, np.flatnonzero((whole.described > 0) & (members.lengths() > 1)).tolist()
+        ):
             labels[rows] = fcluster(ward(vectors[rows]), _SPREAD, "distance").clip(max=_MOST_GROUPS)
         return cls._of(clues, labels)
 
