@@ -4,5 +4,5 @@ from revdict.api import ReverseDictionary
 from revdict.matches import Answer, Explanation, Match
 from revdict.preprocessing.errors import DescriptionError, RevdictError
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 __all__ = ["Answer", "DescriptionError", "Explanation", "Match", "RevdictError", "ReverseDictionary"]

@@ -49,7 +49,9 @@ def test_each_word_gets_its_own_prototypes_back_from_a_weights_folder(tmp_path, 
     counts = np.arange(len(words)) % 3 + 1
     vectors = encoder.encode([sense.gloss[:40] for sense in wordnet.senses[::20][: counts.sum()]])
     learned = WordVectors(words, vectors, counts > 1, counts)
-    save_encoder(tmp_path, base, "en", {}, {}, {"en": as_blends(learned, np.full(len(vectors), 200), encoder)})
+    save_encoder(
+        tmp_path, base, "en", {}, {}, {"en": as_blends(learned, np.full(len(vectors), 200), encoder)}
+    )
     read = restored(find_weights(str(tmp_path), "en").word_vectors("en"), encoder)
     assert (read.words, list(read.counts), list(read.described)) == (words, list(counts), list(counts > 1))
     assert (read.vectors * vectors).sum(axis=1).mean() > 0.75
