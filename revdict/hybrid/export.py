@@ -6,6 +6,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from revdict.hybrid.encoder import MAX_TOKENS
+from revdict.hybrid.vectors import in_steps
 from revdict.preprocessing.arrays import Array, Arrays
 from revdict.preprocessing.pretrained import Checkpoint
 
@@ -18,12 +19,12 @@ def export_encoder(checkpoint: Checkpoint, deltas: Arrays) -> dict[str, Array]:
     for layer in {name.removesuffix(".a") for name in deltas if name.endswith(".a")}:
         low_rank = deltas[f"{layer}.a"].astype(np.float32) @ deltas[f"{layer}.b"].astype(np.float32)
         weights[f"{layer}.kernel"] = weights[f"{layer}.kernel"] + low_rank
-    steps = np.maximum(np.abs(weights["tokens"]).max(axis=1, keepdims=True), 1e-12) / 127
+    tokens, steps = in_steps(weights["tokens"])
     return {
         "model": np.frombuffer(_model(checkpoint._replace(weights=weights)), np.uint8),
         "tokenizer": np.frombuffer(checkpoint.tokenizer_json.encode(), np.uint8),
-        "tokens": np.rint(weights["tokens"] / steps).astype(np.int8),
-        "token_steps": steps.astype(np.float32),
+        "tokens": tokens,
+        "token_steps": steps[:, None].astype(np.float32),
         "positions": weights["positions"][:MAX_TOKENS],
     }
 

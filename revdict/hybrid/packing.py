@@ -4,7 +4,7 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from revdict.hybrid.export import serialized
-from revdict.hybrid.vectors import BUNDLE, HEAD, MIDDLE, SCALE, quantize
+from revdict.hybrid.vectors import BUNDLE, HEAD, MIDDLE, SCALE, in_steps, quantize
 from revdict.preprocessing.arrays import Array
 
 _STEP = 1 << 15  # rows built at a time
@@ -37,13 +37,12 @@ def pack_vectors(name: str, vectors: Array, bonus: Array, components: int = 0) -
     for span in spans:
         rows[span] = quantize(turned(span) / steps, 1)
     # A query's product with the first of these is its cosine with the centre; the others weigh a row's bytes.
-    axes = np.vstack([centre, axes * steps[1:, None]])
-    scales = np.maximum(np.abs(axes).max(axis=1), 1e-30) / 127
+    axes, scales = in_steps(np.vstack([centre, axes * steps[1:, None]]))
     arrays = {
         "heads": rows[:, :HEAD].view(np.uint8) ^ MIDDLE,
         "scanner": np.frombuffer(_scanner(), np.uint8),
         "tails": np.ascontiguousarray(rows[: len(vectors), HEAD:]),
-        "axes": quantize(axes / scales[:, None], 1),
+        "axes": axes,
         "scales": (scales / SCALE).astype(np.float32),
         "bonus_step": steps[:1].astype(np.float32),
     }

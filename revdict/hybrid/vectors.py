@@ -28,7 +28,7 @@ def dots(rows: Array, queries: Array) -> Array:
     return np.asarray(numkong.dots_packed(rows, numkong.dots_pack(queries, dtype="int8")))
 
 
-def _in_steps(weights: Array, most: int = 127) -> tuple[Array, Array]:
+def in_steps(weights: Array, most: int = 127) -> tuple[Array, Array]:
     """Each row in int8, and the size of its step."""
     steps = np.maximum(np.abs(weights).max(axis=1), 1e-30) / most
     return np.rint(weights / steps[:, None]).astype(np.int8, order="C"), steps
@@ -54,7 +54,7 @@ class Vectors:
         heads, tails = self._heads.take(rows.values, axis=0), self._tails.take(rows.values, axis=0)
         heads ^= MIDDLE
         for chosen, columns in (heads.view(np.int8), weights[:, :HEAD]), (tails, weights[:, HEAD:]):
-            small, steps = _in_steps(columns)
+            small, steps = in_steps(columns)
             for query, first, last in zip(small, starts, starts[1:], strict=False):
                 if first < last:
                     sums[first:last] = numkong.cdist(query[None], chosen[first:last], metric="dot")
@@ -96,7 +96,7 @@ class Vectors:
 
     def _scan(self, weights: Array) -> Array:
         """[rows, queries]: scores from 1 up."""
-        small, steps = _in_steps(weights[:, :HEAD], _SCAN_STEPS)
+        small, steps = in_steps(weights[:, :HEAD], _SCAN_STEPS)
         inputs = {"queries": small.T.copy(), "steps": steps, "zeros": np.zeros(len(steps), np.int8)}
         scores = np.ones((len(self._heads), len(steps)), np.uint8)
         for start in range(0, len(scores), _BLOCK):
@@ -106,7 +106,7 @@ class Vectors:
         return scores
 
     def _whole_scan(self, weights: Array) -> Array:
-        (head, head_steps), (tail, tail_steps) = _in_steps(weights[:, :HEAD]), _in_steps(weights[:, HEAD:])
+        (head, head_steps), (tail, tail_steps) = in_steps(weights[:, :HEAD]), in_steps(weights[:, HEAD:])
         scores = dots((self._heads ^ MIDDLE).view(np.int8), head) * head_steps
         scores[: len(self)] += dots(self._tails, tail) * tail_steps
         return ((scores + 2) * 1e6).astype(np.int32)
